@@ -15,10 +15,10 @@ from intricacy_web.reports.models import NewImage
 from intricacy_web.results import jobs
 from intricacy_web.results.models import Job
 from intricacy_web.results.versions import embedding_version, measures_version
-from intricacy_web.studies.files import thumbnail_jpeg
+from intricacy_web.studies.images.adding import Refusal, unpack_all
+from intricacy_web.studies.images.storage import thumbnail_jpeg
+from intricacy_web.studies.images.unpacking import Entry, check_entry
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.uploads.adding import Refusal, unpack_all
-from intricacy_web.studies.uploads.unpacking import Entry, check_entry
 
 # The researcher waits while an upload is read. `intricacy predict` takes any number.
 MAX_PER_UPLOAD = 50

@@ -9,10 +9,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.text import Truncator
 
-from intricacy_web.studies.changes import changing, discard_unrated_visits, redesigning
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.files import delete_unused, files_of
-from intricacy_web.studies.locking import (
+from intricacy_web.studies.images.editing import resizing
+from intricacy_web.studies.images.storage import delete_unused, files_of
+from intricacy_web.studies.lifecycle.guards import changing, discard_unrated_visits, redesigning
+from intricacy_web.studies.lifecycle.locking import (
     IMPORTED,
     discard_visits,
     has_ratings,
@@ -21,6 +22,7 @@ from intricacy_web.studies.locking import (
     lock_reason,
     unrated_visits,
 )
+from intricacy_web.studies.lifecycle.states import close_if_done
 from intricacy_web.studies.models import Plate, Role, Stimulus, Study
 from intricacy_web.studies.models.settings import (
     DESIGN_SETTINGS,
@@ -30,8 +32,6 @@ from intricacy_web.studies.models.settings import (
     names_in,
 )
 from intricacy_web.studies.recruiting import EXITS, ID_PARAMETERS, complete_recruiting
-from intricacy_web.studies.states import close_if_done
-from intricacy_web.studies.stimuli import resizing
 from intricacy_web.studies.tokens import new_token
 
 EDITABLE = ["name", *SETTINGS]

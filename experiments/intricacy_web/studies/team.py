@@ -5,7 +5,7 @@ from django.db import transaction
 
 from intricacy.errors import InputError
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.locking import hold
+from intricacy_web.studies.lifecycle.locking import hold
 from intricacy_web.studies.models import Membership, Role, Study
 
 

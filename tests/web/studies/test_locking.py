@@ -6,13 +6,14 @@ from django.utils import timezone
 
 from intricacy_web.participation.models import Trial, Visit
 from intricacy_web.results.models import Import
-from intricacy_web.studies import editing, stimuli
+from intricacy_web.studies import editing
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.locking import lock_reason
+from intricacy_web.studies.images import editing as stimuli
+from intricacy_web.studies.images.adding import add_images
+from intricacy_web.studies.images.plates import add_plate, remove_plate
+from intricacy_web.studies.lifecycle.locking import lock_reason
 from intricacy_web.studies.models import Study
 from intricacy_web.studies.models.settings import SETTINGS
-from intricacy_web.studies.plates import add_plate, remove_plate
-from intricacy_web.studies.uploads import add_images
 from tests.factories import make_researcher, make_visit
 from tests.web.studies.support import draft, image_file, names, page_of, start_visit, stored_files
 

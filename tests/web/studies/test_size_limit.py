@@ -5,11 +5,11 @@ from django.core.files.base import ContentFile
 from PIL import Image
 
 from intricacy_web.results.models import Measurement
-from intricacy_web.studies import stimuli
 from intricacy_web.studies.editing import change_settings
 from intricacy_web.studies.errors import ConflictError
+from intricacy_web.studies.images import editing as stimuli
+from intricacy_web.studies.images.adding import add_images
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.uploads import add_images
 from tests.web.studies.support import draft, fill_disk, image_file, stored_files
 
 UNCHANGED = {"wide": (200, 100), "tall": (75, 150), "small": (64, 48)}

@@ -3,12 +3,12 @@ import itertools
 import pytest
 
 from intricacy_web.results.exclusions import set_excluded
-from intricacy_web.studies.checklist import CONSENT_GAP, consent_draft, obstacles
 from intricacy_web.studies.editing import change_settings, create_study
 from intricacy_web.studies.errors import ConflictError
+from intricacy_web.studies.images.editing import remove_images
+from intricacy_web.studies.lifecycle.checklist import CONSENT_GAP, consent_draft, obstacles
+from intricacy_web.studies.lifecycle.states import change_state
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.states import change_state
-from intricacy_web.studies.stimuli import remove_images
 from tests.factories import make_visit
 from tests.web.studies.support import draft, names, page_of
 

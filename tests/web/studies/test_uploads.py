@@ -7,8 +7,8 @@ from django.core.files.base import ContentFile
 from PIL import Image
 
 from intricacy_web.studies import limits
+from intricacy_web.studies.images.adding import add_images, receive_images
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.uploads import add_images, receive_images
 from tests.factories import make_visit
 from tests.pictures import picture
 from tests.web.studies.support import draft, fill_disk, image_file, names, page_of, stored_files

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 
 from intricacy.errors import InputError
 from intricacy_web.studies import limits
-from intricacy_web.studies.uploads import add_images, unpacking
+from intricacy_web.studies.images import unpacking
+from intricacy_web.studies.images.adding import add_images
 from tests.pictures import picture
 from tests.web.studies.support import draft, image_file, zip_bytes
 

@@ -20,7 +20,7 @@ from intricacy_web.reports.forms import CriteriaFormSet
 from intricacy_web.reports.models import Criterion
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Role, Study
-from intricacy_web.studies.pages import render_study_page
+from intricacy_web.studies.views.frame import render_study_page
 
 # With every box of the most criteria ticked, a page stays under Django's 1,000 fields.
 ANSWERS_PER_PAGE = 25

@@ -19,8 +19,8 @@ from intricacy_web.results.heartbeat import worker_is_alive
 from intricacy_web.studies import limits
 from intricacy_web.studies.access import studies_for, study_view
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.pages import render_study_page
 from intricacy_web.studies.views.feedback import showing_refusals
+from intricacy_web.studies.views.frame import render_study_page
 
 
 @study_view()

@@ -13,7 +13,7 @@ from intricacy_web.results import read
 from intricacy_web.results.heartbeat import worker_is_alive
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Role, Study
-from intricacy_web.studies.pages import render_study_page
+from intricacy_web.studies.views.frame import render_study_page
 
 OUT_OF_DATE = (
     '<p class="warning"><b>Out of date.</b> The study has changed since this report was made.</p>'

@@ -11,7 +11,7 @@ from intricacy_web.results.funnel import funnel
 from intricacy_web.results.status import load_failures, status
 from intricacy_web.studies.access import has_role, study_view
 from intricacy_web.studies.models import Role, Study
-from intricacy_web.studies.pages import render_study_page
+from intricacy_web.studies.views.frame import render_study_page
 
 IMAGES_AT_EACH_END = 8
 RECENT_FITS = 10

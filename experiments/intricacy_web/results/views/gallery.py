@@ -16,7 +16,7 @@ from intricacy_web.results.versions import is_measured
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Study
 from intricacy_web.studies.models.settings import SLIDER_SCALE
-from intricacy_web.studies.pages import render_study_page
+from intricacy_web.studies.views.frame import render_study_page
 
 IMAGES_PER_PAGE = 48
 RATINGS_PER_PAGE = 50

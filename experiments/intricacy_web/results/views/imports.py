@@ -10,7 +10,7 @@ from intricacy.errors import InputError
 from intricacy_web.results.import_form import ImportForm, run_import
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.pages import render_study_page
+from intricacy_web.studies.views.frame import render_study_page
 
 
 @study_view()

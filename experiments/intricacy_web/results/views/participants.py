@@ -14,8 +14,8 @@ from intricacy_web.results import read
 from intricacy_web.results.exclusions import MAX_REASON_LENGTH, set_excluded
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.pages import render_study_page
 from intricacy_web.studies.views.feedback import showing_refusals
+from intricacy_web.studies.views.frame import render_study_page
 from intricacy_web.studies.views.selection import ticked
 
 PER_PAGE = 50

@@ -6,10 +6,10 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
 from intricacy_web.studies.editing import create_study
-from intricacy_web.studies.forms import NewStudyForm
 from intricacy_web.studies.models import Role
 from intricacy_web.studies.overview import overview
-from intricacy_web.studies.pages import render_page
+from intricacy_web.studies.views.forms import NewStudyForm
+from intricacy_web.studies.views.frame import render_page
 
 
 def home_context(request: HttpRequest, context: dict[str, Any]) -> dict[str, Any]:

@@ -14,13 +14,13 @@ from django.views.decorators.http import require_POST
 from intricacy.errors import InputError
 from intricacy_web.studies import limits
 from intricacy_web.studies.access import study_view
-from intricacy_web.studies.checklist import count_images
-from intricacy_web.studies.locking import lock_reason
+from intricacy_web.studies.images.adding import receive_images
+from intricacy_web.studies.images.editing import move_images, remove_images
+from intricacy_web.studies.lifecycle.checklist import count_images
+from intricacy_web.studies.lifecycle.locking import lock_reason
 from intricacy_web.studies.models import Stimulus, Study
-from intricacy_web.studies.pages import render_study_page
-from intricacy_web.studies.stimuli import move_images, remove_images
-from intricacy_web.studies.uploads import receive_images
 from intricacy_web.studies.views.feedback import showing_refusals
+from intricacy_web.studies.views.frame import render_study_page
 from intricacy_web.studies.views.selection import ticked
 
 PER_PAGE = 48

@@ -4,11 +4,11 @@ from django.views.decorators.http import require_POST
 
 from intricacy.errors import InputError
 from intricacy_web.studies.access import has_role, study_view
-from intricacy_web.studies.forms import MemberForm
 from intricacy_web.studies.models import Role, Study
-from intricacy_web.studies.pages import render_study_page
 from intricacy_web.studies.team import remove_member, set_role
 from intricacy_web.studies.views.feedback import showing_refusals
+from intricacy_web.studies.views.forms import MemberForm
+from intricacy_web.studies.views.frame import render_study_page
 
 
 @study_view(write=Role.OWNER)

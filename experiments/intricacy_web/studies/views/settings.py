@@ -7,13 +7,13 @@ from django.views.decorators.http import require_POST
 from intricacy.errors import InputError
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.editing import change_settings
-from intricacy_web.studies.forms import PlateForm, SettingsForm
+from intricacy_web.studies.images.plates import add_plate, remove_plate
+from intricacy_web.studies.lifecycle.locking import lock_reason, locked_settings
 from intricacy_web.studies.limits import MAX_PLATES
-from intricacy_web.studies.locking import lock_reason, locked_settings
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.pages import render_study_page
-from intricacy_web.studies.plates import add_plate, remove_plate
 from intricacy_web.studies.views.feedback import showing_refusals
+from intricacy_web.studies.views.forms import PlateForm, SettingsForm
+from intricacy_web.studies.views.frame import render_study_page
 
 
 @study_view()

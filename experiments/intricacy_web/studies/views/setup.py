@@ -12,15 +12,15 @@ from django.views.decorators.http import require_POST
 
 from intricacy_web.studies import editing
 from intricacy_web.studies.access import has_role, study_view
-from intricacy_web.studies.checklist import checklist, consent_draft, count_images
-from intricacy_web.studies.locking import IMPORTED, RATED, lock_reason, ratings_of
+from intricacy_web.studies.images.editing import set_practice_aside
+from intricacy_web.studies.lifecycle.checklist import checklist, consent_draft, count_images
+from intricacy_web.studies.lifecycle.locking import IMPORTED, RATED, lock_reason, ratings_of
+from intricacy_web.studies.lifecycle.states import change_state
 from intricacy_web.studies.models import Role, Study
 from intricacy_web.studies.models.settings import MAX_TEXT_LENGTH
-from intricacy_web.studies.pages import render_study_page
 from intricacy_web.studies.recruiting import entry_link
-from intricacy_web.studies.states import change_state
-from intricacy_web.studies.stimuli import set_practice_aside
 from intricacy_web.studies.views.feedback import showing_refusals
+from intricacy_web.studies.views.frame import render_study_page
 from intricacy_web.studies.views.images import UPLOAD_LIMITS
 
 LOCAL_HOSTS = {"127.0.0.1", "localhost", "::1"}

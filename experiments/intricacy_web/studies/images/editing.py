@@ -10,11 +10,11 @@ from django.db.models import QuerySet
 from django.db.models.functions import Greatest
 
 from intricacy.errors import InputError
-from intricacy_web.studies.changes import redesigning
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.files import THREADS, delete_unused, files_of, render_stimulus
+from intricacy_web.studies.images.storage import THREADS, delete_unused, files_of, render_stimulus
+from intricacy_web.studies.lifecycle.guards import redesigning
+from intricacy_web.studies.lifecycle.locking import all_trials, check_unlocked, discard_visits
 from intricacy_web.studies.limits import MAX_RESIZED_IMAGES
-from intricacy_web.studies.locking import all_trials, check_unlocked, discard_visits
 from intricacy_web.studies.models import Stimulus, Study
 
 

@@ -10,12 +10,12 @@ from django.core.files import File
 
 from intricacy.errors import InputError
 from intricacy_web.studies import limits
-from intricacy_web.studies.changes import redesigning
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.files import THREADS, delete_unused, files_of, render_stimulus
-from intricacy_web.studies.locking import check_unlocked
+from intricacy_web.studies.images.storage import THREADS, delete_unused, files_of, render_stimulus
+from intricacy_web.studies.images.unpacking import MAX_NAME_LENGTH, Entry, check_entry, unpack
+from intricacy_web.studies.lifecycle.guards import redesigning
+from intricacy_web.studies.lifecycle.locking import check_unlocked
 from intricacy_web.studies.models import Stimulus, Study
-from intricacy_web.studies.uploads.unpacking import MAX_NAME_LENGTH, Entry, check_entry, unpack
 
 BATCH = 16
 STUDY_FULL = f"a study holds at most {limits.MAX_STUDY_IMAGES:,} images"

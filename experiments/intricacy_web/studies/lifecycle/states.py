@@ -3,9 +3,9 @@
 from django.db import transaction
 from django.db.models import Case, Count, Sum, When
 
-from intricacy_web.studies.checklist import count_images, obstacles
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.locking import all_trials, hold
+from intricacy_web.studies.lifecycle.checklist import count_images, obstacles
+from intricacy_web.studies.lifecycle.locking import all_trials, hold
 from intricacy_web.studies.models import Study
 
 State = Study.State

@@ -8,9 +8,9 @@ from django.db import transaction
 
 from intricacy.errors import InputError
 from intricacy_web.studies import limits
-from intricacy_web.studies.changes import redesigning
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.files import delete_unused, store
+from intricacy_web.studies.images.storage import delete_unused, store
+from intricacy_web.studies.lifecycle.guards import redesigning
 from intricacy_web.studies.models import Plate, Study
 
 PLATE_SIDE = 880  # twice the size at which plates are shown, for dense screens

@@ -5,9 +5,9 @@ from contextlib import contextmanager
 
 from django.db import transaction
 
-from intricacy_web.studies.checklist import obstacles
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.locking import (
+from intricacy_web.studies.lifecycle.checklist import obstacles
+from intricacy_web.studies.lifecycle.locking import (
     check_unlocked,
     discard_visits,
     hold,
