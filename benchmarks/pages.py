@@ -58,7 +58,7 @@ def _pages(study: "Study") -> dict[str, str]:
     from django.urls import reverse
 
     from intricacy_web.results import read
-    from intricacy_web.studies.pages import TABS
+    from intricacy_web.studies.views.frame import TABS
 
     assert read.current_fit(study), list(study.jobs.values_list("error"))
     pages = {label: reverse(name, args=[study.pk]) for name, label in TABS.items()}

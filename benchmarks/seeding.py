@@ -79,7 +79,7 @@ def _add_images(study: "Study", truth: np.ndarray, random: np.random.Generator) 
     from intricacy.measures import MEASURES
     from intricacy_web.results.models import Measurement
     from intricacy_web.results.versions import measures_version
-    from intricacy_web.studies.files import store
+    from intricacy_web.studies.images.storage import store
     from intricacy_web.studies.models import Stimulus
 
     pixels, png = random.integers(0, 256, (48, 64, 3), np.uint8), io.BytesIO()

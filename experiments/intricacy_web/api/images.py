@@ -20,10 +20,10 @@ from intricacy_web.api.serializers import (
     UploadSerializer,
 )
 from intricacy_web.studies.endpoints import StudyView
+from intricacy_web.studies.images.adding import add_images
+from intricacy_web.studies.images.editing import move_images, remove_images
+from intricacy_web.studies.images.plates import add_plate, remove_plate
 from intricacy_web.studies.models import Plate, Stimulus
-from intricacy_web.studies.plates import add_plate, remove_plate
-from intricacy_web.studies.stimuli import move_images, remove_images
-from intricacy_web.studies.uploads import add_images
 from intricacy_web.studies.views.files import picture_response
 
 

@@ -14,12 +14,12 @@ from intricacy_web.api.serializers import (
     StudySerializer,
 )
 from intricacy_web.studies import editing
-from intricacy_web.studies.checklist import checklist
 from intricacy_web.studies.endpoints import ResearcherView, StudyView
-from intricacy_web.studies.locking import lock_reason
+from intricacy_web.studies.lifecycle.checklist import checklist
+from intricacy_web.studies.lifecycle.locking import lock_reason
+from intricacy_web.studies.lifecycle.states import change_state
 from intricacy_web.studies.models import Role, Study
 from intricacy_web.studies.overview import overview
-from intricacy_web.studies.states import change_state
 
 
 def _reply(request: Request, study: Study, code: int = status.HTTP_200_OK) -> Response:

@@ -4,7 +4,7 @@ from django.utils import timezone
 
 from intricacy_web.participation.labels import unnumbered_label
 from intricacy_web.participation.models import Visit
-from intricacy_web.studies.states import close_if_done
+from intricacy_web.studies.lifecycle.states import close_if_done
 
 
 def finish(visit: Visit) -> None:

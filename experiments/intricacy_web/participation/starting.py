@@ -18,7 +18,7 @@ from intricacy_web.participation.planning import plan_trials
 from intricacy_web.participation.presence import visits_with
 from intricacy_web.participation.refusals import Reason, RefusalError
 from intricacy_web.studies import wording
-from intricacy_web.studies.locking import hold
+from intricacy_web.studies.lifecycle.locking import hold
 from intricacy_web.studies.models import Study
 
 # Braces or a percent sign mean a placeholder that the recruiting service did not fill in.

@@ -8,8 +8,8 @@ from django.db import transaction
 from intricacy.errors import InputError
 from intricacy_web.participation.models import Exclusion, Visit
 from intricacy_web.studies.errors import ConflictError
+from intricacy_web.studies.lifecycle.states import close_if_done
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.states import close_if_done
 
 MAX_REASON_LENGTH = 500
 

@@ -2,15 +2,18 @@
 
 import io
 
+from intricacy.errors import InputError
 from intricacy.images import Pixels, load_image
 from intricacy_web.results.jobs import OutageError
+from intricacy_web.studies.images.reading import stimulus_png
 from intricacy_web.studies.models import Stimulus
 
 
 def stored_pixels(stimulus: Stimulus) -> Pixels:
     try:
-        with stimulus.image.open("rb") as file:
-            content = file.read()
+        content = stimulus_png(stimulus)
+    except InputError:
+        raise
     except Exception as error:  # each kind of storage has its own errors
         raise OutageError(
             f"The image's file could not be read from storage ({type(error).__name__})."

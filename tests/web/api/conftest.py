@@ -1,11 +1,12 @@
 import pytest
-from rest_framework.authtoken.models import Token
 from rest_framework.test import APIClient
+
+from intricacy_web.studies.api_tokens import issue_token
 
 
 @pytest.fixture
 def token(researcher):
-    return Token.objects.create(user=researcher).key
+    return issue_token(researcher)
 
 
 @pytest.fixture

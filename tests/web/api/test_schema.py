@@ -13,11 +13,11 @@ from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.db import close_old_connections, transaction
 from hypothesis import HealthCheck, Phase, given, settings
-from rest_framework.authtoken.models import Token
 from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
+from intricacy_web.studies.api_tokens import issue_token
 from intricacy_web.studies.editing import duplicate_study
 from tests.web.studies.guarded import KEY, SAMPLES, guarded_study
 
@@ -68,7 +68,7 @@ def test_generated_requests(application, subtests):
         "stimulus_id": copy.stimuli.first().pk,
         "plate_id": copy.plates.get().pk,
     }
-    headers = {"Authorization": f"Token {Token.objects.create(user=owner).key}"}
+    headers = {"Authorization": f"Token {issue_token(owner)}"}
     schema = schemathesis.openapi.from_wsgi("/api/schema/", application, headers=headers)
     operations = [result.ok() for result in schema.get_all_operations()]
     assert len(operations) > 25

@@ -13,10 +13,10 @@ from intricacy_web.results.models import Import
 from intricacy_web.results.worker import do_all_work
 from intricacy_web.studies.editing import change_settings
 from intricacy_web.studies.errors import ConflictError
+from intricacy_web.studies.images.adding import add_images
+from intricacy_web.studies.images.editing import move_images, remove_images
+from intricacy_web.studies.lifecycle.states import change_state
 from intricacy_web.studies.models import Role
-from intricacy_web.studies.states import change_state
-from intricacy_web.studies.stimuli import move_images, remove_images
-from intricacy_web.studies.uploads import add_images
 from tests.factories import make_stimulus, make_visit
 from tests.web.studies.support import draft, image_file, start_visit
 

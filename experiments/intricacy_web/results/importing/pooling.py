@@ -5,9 +5,9 @@ from numpy.typing import NDArray
 
 from intricacy.errors import InputError
 from intricacy_web.results.models import Import
-from intricacy_web.studies.changes import discard_unrated_visits
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.locking import lock_reason
+from intricacy_web.studies.lifecycle.guards import discard_unrated_visits
+from intricacy_web.studies.lifecycle.locking import lock_reason
 from intricacy_web.studies.models import Study
 from intricacy_web.studies.models.settings import SLIDER_SCALE
 

@@ -16,7 +16,7 @@ from intricacy_web.results.importing.writing import write_ratings
 from intricacy_web.results.models import Import, ImportedScore
 from intricacy_web.studies.bulk import insert_rows
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.locking import hold
+from intricacy_web.studies.lifecycle.locking import hold
 from intricacy_web.studies.models import Study
 
 MAX_RATINGS = 2_000_000

@@ -18,8 +18,8 @@ from intricacy_web.participation.models import Answer, Trial, Visit
 from intricacy_web.results.models import Import
 from intricacy_web.studies.bulk import insert_rows
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.locking import discard_visits, hold
-from intricacy_web.studies.states import close_if_done
+from intricacy_web.studies.lifecycle.locking import discard_visits, hold
+from intricacy_web.studies.lifecycle.states import close_if_done
 
 UNCOUNTED = Visit.Kind.PREVIEW
 VISITS_AT_ONCE = 1_000

@@ -15,7 +15,7 @@ MIN_PARTICIPANTS = 2
 KEPT_OF_MODEL = {"terms", "intercept", "logistic"}
 NOT_EMBEDDED = "The deep model needs the images' embeddings, and none could be computed."
 NO_DEEP_EXTRA = (
-    'The deep model needs an extra on each worker\'s machine: pip install "intricacy[deep]". '
+    f"The deep model needs more packages on each worker's machine: {models.DEEP_INSTALL}. "
     "Then restart the worker, or choose another model in the study's settings."
 )
 

@@ -4,12 +4,12 @@ from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from rest_framework.authtoken.models import Token
 
-from intricacy_web.studies.pages import render_page
+from intricacy_web.studies.api_tokens import issue_token, revoke_token
+from intricacy_web.studies.views.frame import render_page
 
 
 def account(request: HttpRequest) -> HttpResponse:
@@ -23,12 +23,8 @@ def account(request: HttpRequest) -> HttpResponse:
         update_session_auth_hash(request, form.save())
         messages.success(request, "Your password is saved.")
         return redirect("admin:account")
-    tokens = Token.objects.filter(user=user)
-    new_key = None
-    if action in ("new_token", "revoke_token"):
-        with transaction.atomic():
-            tokens.delete()
-            if action == "new_token":
-                new_key = Token.objects.create(user=user).key
-    context = {"form": form, "token": tokens.first(), "new_key": new_key}
+    if action == "revoke_token":
+        revoke_token(user)
+    new_key = issue_token(user) if action == "new_token" else None
+    context = {"form": form, "token": Token.objects.filter(user=user).first(), "new_key": new_key}
     return render_page(request, "studies/account.html", "Account", **context)

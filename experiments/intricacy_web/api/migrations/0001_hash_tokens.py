@@ -1,0 +1,14 @@
+import hashlib
+
+from django.db import migrations
+
+
+def hash_tokens(apps, schema_editor):
+    tokens = apps.get_model("authtoken", "Token").objects
+    for key in list(tokens.values_list("key", flat=True)):
+        tokens.filter(key=key).update(key=hashlib.sha256(key.encode()).hexdigest()[:40])
+
+
+class Migration(migrations.Migration):
+    dependencies = [("authtoken", "0004_alter_tokenproxy_options")]
+    operations = [migrations.RunPython(hash_tokens)]
