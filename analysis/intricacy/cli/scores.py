@@ -50,6 +50,8 @@ def scores(
 
     The table goes to standard output unless -o names a file. The summary goes to standard error.
     """
+    from concurrent.futures import ThreadPoolExecutor
+
     from intricacy import scoring, tables
 
     for path in (output, participants_output):
@@ -72,15 +74,17 @@ def scores(
     if not result.images:
         reasons = " or ".join(sorted(set(result.left_out.values())))
         raise InputError(f"Nothing can be scored: every participant {reasons}.")
-    quality, agreement = scoring.participant_quality(given), scoring.reliability(given)
     is_listed = json or participants_output
-    people = [_participant(person, result, model) for person in quality] if is_listed else []
-
-    if output or not json:
-        tables.write_table(output, scoring.COLUMNS, result.rows())
-    if participants_output:
-        rows = [list(person.values()) for person in people]
-        tables.write_table(participants_output, list(people[0]), rows)
+    with ThreadPoolExecutor(1) as other_core:
+        estimating = other_core.submit(scoring.reliability, given)
+        quality = scoring.participant_quality(given, only_flagged=not is_listed)
+        people = [_participant(person, result, model) for person in quality] if is_listed else []
+        if output or not json:
+            tables.write_table(output, scoring.COLUMNS, result.rows())
+        if participants_output:
+            rows = [list(person.values()) for person in people]
+            tables.write_table(participants_output, list(people[0]), rows)
+    agreement = estimating.result()
     if json:
         document = {
             "version": scoring.VERSION,
@@ -92,15 +96,15 @@ def scores(
         print(dumps(document, indent=2))
 
     say(f"Scored {len(result.images):,} images from {result.participants:,} participants.")
-    if repeats := sum(person.repeats for person in quality):
+    if repeats := len(given.repeats[0]):
         say(f"Repeated showings, which only measure consistency: {repeats:,}.")
     for reason in sorted(set(result.left_out.values())):
         _say_names(
             f"Left out, as they {reason}", [n for n, r in result.left_out.items() if r == reason]
         )
     if len(result.images) < len(given.images):
-        rated = {given.images[code] for code in given.images_by_name().tolist()}
-        _say_names("No usable rating, so no score", sorted(rated.difference(result.images)))
+        scored, rated = set(result.images), (given.images[c] for c in given.images_by_name.tolist())
+        _say_names("No usable rating, so no score", [name for name in rated if name not in scored])
     _say_reliability(agreement)
     if model and agreement:
         say("The split-half figure and the ceiling are those of the z-scores, not of P.913's.")

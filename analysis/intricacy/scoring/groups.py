@@ -33,16 +33,15 @@ class Groups:
         # Adding and removing a large number rounds to its grid: once for the leading bits of the
         # values, and once for what that left.
         coarse = math.ldexp(1.5, math.frexp(largest)[1] + headroom)
-        shifts = coarse, math.ldexp(coarse, headroom - 52)
-        totals = np.zeros((2, self.size))
+        fine = math.ldexp(coarse, headroom - 52)
+        # As the two parts of complex numbers, both are added up in one pass.
+        totals, buffer = np.zeros(self.size, np.complex128), np.empty(BLOCK, np.complex128)
         for start in range(0, len(values), BLOCK):
-            rest, codes = values[start : start + BLOCK], self.codes[start : start + BLOCK]
-            for total, shift in zip(totals, shifts, strict=True):
-                rounded = rest + shift
-                rounded -= shift
-                np.add.at(total, codes, rounded)
-                rest = np.subtract(rest, rounded, out=rounded)
-        return np.asarray(totals.sum(axis=0))
+            block = values[start : start + BLOCK]
+            leading, parts = block + coarse - coarse, buffer[: len(block)]
+            parts.real, parts.imag = leading, block - leading + fine - fine
+            np.add.at(totals, self.codes[start : start + BLOCK], parts)
+        return np.asarray(totals.real + totals.imag)
 
     def mean(self, values: Floats) -> Floats:
         return ratio(self.sum(values), self.count)

@@ -1,10 +1,9 @@
 """Signs of how carefully each participant answered. They inform a decision, and exclude nobody."""
 
 import math
-from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from operator import attrgetter
+from itertools import compress
 
 import numpy as np
 
@@ -38,7 +37,9 @@ class Quality:
     flags: tuple[str, ...]  # keys of FLAGS
 
 
-def participant_quality(ratings: Ratings, excluded: Collection[str] = ()) -> list[Quality]:
+def participant_quality(
+    ratings: Ratings, excluded: Collection[str] = (), *, only_flagged: bool = False
+) -> list[Quality]:
     """One entry per participant who has a rating, sorted by name.
 
     The `excluded` are compared with the others, but nobody is compared with them.
@@ -46,7 +47,7 @@ def participant_quality(ratings: Ratings, excluded: Collection[str] = ()) -> lis
     size = len(ratings.participants)
     first = ratings.first_showings()
     people = Groups(first.participant, size)
-    agreement, disagrees = _agreement(first, set(excluded))
+    agreement, disagrees = _agreement(ratings, set(excluded))
 
     later, earlier = ratings.repeats
     repeaters = Groups(ratings.participant[later], size)
@@ -58,31 +59,30 @@ def participant_quality(ratings: Ratings, excluded: Collection[str] = ()) -> lis
     median_ms = _median_ms(first)
     raised = {"constant": constant, "hurried": median_ms < HURRIED_MS, "disagrees": disagrees}
 
-    flags: defaultdict[int, tuple[str, ...]] = defaultdict(tuple)
-    for flag in FLAGS:
-        for code in np.flatnonzero(raised[flag]).tolist():
-            flags[code] += (flag,)
+    marks = np.column_stack([raised[flag] for flag in FLAGS])
+    wanted = marks.any(axis=1) if only_flagged else people.count > 0
+    listed = sorted(np.flatnonzero(wanted).tolist(), key=ratings.participants.__getitem__)
     entries = map(
         Quality,
-        ratings.participants,
-        people.count.tolist(),
-        _or_none(agreement),
-        repeaters.count.tolist(),
-        _or_none(_correlation(repeaters, before, after)),
-        _or_none(repeaters.mean(np.abs(after - before))),
-        _or_none(median_ms),
-        (flags.get(code, ()) for code in range(size)),
+        map(ratings.participants.__getitem__, listed),
+        people.count[listed].tolist(),
+        _or_none(agreement[listed]),
+        repeaters.count[listed].tolist(),
+        _or_none(_correlation(repeaters, before, after)[listed]),
+        _or_none(repeaters.mean(np.abs(after - before))[listed]),
+        _or_none(median_ms[listed]),
+        (tuple(compress(FLAGS, row)) for row in marks[listed].tolist()),
     )
-    return sorted((entry for entry in entries if entry.images), key=attrgetter("participant"))
+    return list(entries)
 
 
 def _or_none(values: Floats) -> list[float | None]:
     return [None if math.isnan(value) else value for value in values.tolist()]
 
 
-def _agreement(first: Ratings, excluded: set[str]) -> tuple[Floats, Mask]:
+def _agreement(ratings: Ratings, excluded: set[str]) -> tuple[Floats, Mask]:
     """Each person's correlation with the others, and whether it is clearly below the typical."""
-    usable = standardise(first)
+    usable = standardise(ratings)
     ratings, z = usable.ratings, usable.z
     counted = np.array([name not in excluded for name in ratings.participants], dtype=bool)
     counts = counted[ratings.participant]
@@ -96,7 +96,7 @@ def _agreement(first: Ratings, excluded: set[str]) -> tuple[Floats, Mask]:
     agreement = _correlation(people, z[shared], others[shared])
 
     known = agreement[counted & ~np.isnan(agreement)]
-    typical = np.median(known) if len(known) else np.nan
+    typical = Groups(np.zeros(len(known), np.intp), 1).median(known)[0]
     # Fisher's one-sided 99% bound, so that bad luck on a short list of images raises no flag.
     margin = 2.326 * np.sqrt(ratio(np.ones(people.size), people.count - 3))
     at_best = np.tanh(np.arctanh(np.clip(agreement, -0.999999, 0.999999)) + margin)

@@ -3,16 +3,13 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from intricacy.errors import InputError
 from intricacy.scoring.groups import Codes, Floats, Mask, sort_keys
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 
 @dataclass(frozen=True, eq=False)
@@ -89,14 +86,7 @@ class Ratings:
         first[later] = False
         return self.select(first)
 
-    def matrix(self, values: Floats) -> "csr_array[np.float64]":
-        """Images by participants, with a value for each rating. The ratings must run by image."""
-        from scipy.sparse import csr_array  # slow to import, and the table readers need none of it
-
-        starts = np.searchsorted(self.image, np.arange(len(self.images) + 1))
-        shape = len(self.images), len(self.participants)
-        return csr_array((values, self.participant, starts), shape)
-
+    @cached_property
     def images_by_name(self) -> Codes:
         """The codes of the images that have ratings, in the order of their names."""
         rated = np.flatnonzero(np.bincount(self.image)).tolist()

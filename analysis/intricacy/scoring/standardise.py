@@ -1,6 +1,7 @@
 """Put every participant on one scale (Eq. 1)."""
 
 from dataclasses import dataclass, replace
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -26,7 +27,7 @@ class Standardised:
         rows and any names of the participants. Rows run by image, then by participant.
         """
         ratings = self.ratings
-        images = ratings.images_by_name()
+        images = ratings.images_by_name
         image = _ranks(images, len(ratings.images))[ratings.image]
         people = Groups(ratings.participant, len(ratings.participants))
         # People tie on these two sums only if they gave the same ratings, and so can swap places.
@@ -46,9 +47,19 @@ class Standardised:
         return replace(self, ratings=renumbered, z=self.z[rows])
 
 
+# Scores, reliability and quality all start here.
+_standardised: WeakKeyDictionary[Ratings, Standardised] = WeakKeyDictionary()
+
+
 def standardise(ratings: Ratings) -> Standardised:
     """z-score each participant's first showings by their own mean and sample SD."""
-    ratings = ratings.first_showings()
+    if ratings not in _standardised:
+        # A copy, or the entry would keep its own key alive.
+        _standardised[ratings] = _standardise(replace(ratings.first_showings()))
+    return _standardised[ratings]
+
+
+def _standardise(ratings: Ratings) -> Standardised:
     people = Groups(ratings.participant, len(ratings.participants))
     too_few = people.count < FEWEST_IMAGES
     unusable = (too_few | ~people.varies(ratings.value)) & (people.count > 0)

@@ -4,8 +4,9 @@ import numpy as np
 
 from intricacy.errors import InputError
 from intricacy.scoring.groups import Groups
+from intricacy.scoring.quantiles import t_quantile
 from intricacy.scoring.ratings import Ratings
-from intricacy.scoring.scores import Scores, t_quantile
+from intricacy.scoring.scores import Scores
 from intricacy.scoring.standardise import standardise
 
 ROUNDING = 1e-12  # z-scores closer than this are equal, and neither is an outlier
@@ -24,7 +25,7 @@ def mean_zscores(ratings: Ratings, outlier_sd: float) -> Scores:
     keep = distance <= limit[ratings.image]
     kept = Groups(ratings.image[keep], shown.size)
 
-    order = ratings.images_by_name()
+    order = ratings.images_by_name
     n, total = kept.count[order], shown.count[order]
     mean = kept.mean(z[keep])[order]
     # The spread of what trimming leaves is too small, and would flatter the interval.

@@ -17,7 +17,9 @@ from intricacy.tables.table import Column
 def csv_grid(name: str, content: bytes, keys: set[str]) -> Grid:
     content = content.removeprefix(codecs.BOM_UTF8)
     try:
-        start = content.decode()[: csv.field_size_limit()]
+        # ASCII, which most long tables are, need not be decoded whole to be known as valid.
+        size = csv.field_size_limit()
+        start = (content[:size] if content.isascii() else content).decode()[:size]
     except UnicodeDecodeError as error:
         raise InputError(
             f"{name}, row {_line(content, error.start)}: the text is not UTF-8. "
@@ -30,7 +32,10 @@ def csv_grid(name: str, content: bytes, keys: set[str]) -> Grid:
 
     separator = max(",;\t", key=lambda separator: header(separator).fit)
     found = header(separator)
-    content = _vet_quotes(name, content if content.endswith(b"\n") else content + b"\n", separator)
+    if not content.endswith(b"\n"):
+        content += b"\n"
+    if b'"' in content:
+        content = _vet_quotes(name, content, separator)
     return found, _columns(name, content, separator, len(found.above) + 1, max(len(found.cells), 1))
 
 

@@ -53,8 +53,10 @@ class Table:
     def labels(self, column: int) -> Column:
         """The column's text, without the spaces around it or the apostrophe that protected it."""
         cells, codes = self.columns[column]
-        texts = [cell.strip() for cell in cells]
-        if (texts := list(map(unprotect, texts)) if self.is_csv else texts) == cells:
+        texts = list(map(str.strip, cells))
+        if self.is_csv and "'" in "".join(texts):
+            texts = list(map(unprotect, texts))
+        if texts == cells:
             return self.columns[column]
         distinct, recoded = encode(texts)
         return Column(distinct, recoded[codes])

@@ -1,5 +1,6 @@
 import math
 import tracemalloc
+import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -160,3 +161,11 @@ def test_bad_arguments_are_refused():
         replace(ratings, value=np.array([1, np.nan, 3]))
     with pytest.raises(InputError, match="one participant, one image and one value"):
         Ratings.from_names(["a"], ["x", "y"], [1])
+
+
+def test_scoring_does_not_keep_the_ratings_in_memory():
+    ratings = Ratings.from_names(list("aaabbb"), list("xyzxyz"), [1, 2, 3, 4, 6, 9])
+    score(ratings)
+    values = weakref.ref(ratings.value)
+    del ratings
+    assert values() is None

@@ -1,5 +1,6 @@
 import io
 import json
+import subprocess
 import sys
 
 import pandas as pd
@@ -65,3 +66,12 @@ def test_bad_input_is_an_error_with_its_cause(run, tmp_path, arguments, message)
     code, out, _ = run(arguments)
     assert message in code
     assert (out, (tmp_path / "r.csv").read_text()) == ("", TABLE)
+
+
+def test_the_papers_scores_load_nothing_that_is_slow_to_import(tmp_path):
+    (tmp_path / "r.csv").write_text(TABLE.replace("clip", "image"))
+    program = ["-X", "importtime", "-c", "from intricacy_web.commands import main; main()"]
+    command = [sys.executable, *program, "scores", "r.csv"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert loaded & {"numpy", "scipy", "pandas", "numba", "rich", "django"} == {"numpy"}
