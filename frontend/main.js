@@ -1,7 +1,7 @@
 // Runs whichever step the server says that the visit is at.
 
 import { ask } from "./api.js";
-import { isReceipt, markTab } from "./identity.js";
+import { cookie, isReceipt, markTab, remember } from "./identity.js";
 import { conflicts, delivered, post, recover, waiting } from "./outbox.js";
 import { config, find, show, view } from "./page.js";
 import { offerWithdrawal } from "./rights.js";
@@ -36,6 +36,7 @@ async function fetchVisit(code, path) {
 /** @param {Visit} visit */
 function watch({ code, state }) {
   markTab(state.token);
+  if (!cookie()) remember(code, state.receipt);
   if (!isReceipt(code)) offerWithdrawal(code);
   conflicts.addEventListener(code, reload);
   setInterval(() => {

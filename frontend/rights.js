@@ -3,7 +3,7 @@
 import { ask } from "./api.js";
 import { markTab, remember } from "./identity.js";
 import { discard, waiting } from "./outbox.js";
-import { find, view } from "./page.js";
+import { config, find, view } from "./page.js";
 import { end } from "./steps/end.js";
 
 const button = find("button", "#withdraw");
@@ -31,7 +31,7 @@ export function offerWithdrawal(code) {
   button.onclick = () => confirmWithdrawal(code);
 }
 
-codeButton.onclick = () => {
+export function askForCode() {
   const dialog = find("dialog", "#code-entry");
   const input = find("input", "", dialog);
   dialog.onsubmit = async (event) => {
@@ -44,13 +44,14 @@ codeButton.onclick = () => {
     if (event.submitter?.matches(".withdraw")) return confirmWithdrawal(code);
     // The link may hold someone else's outside ID.
     history.replaceState(null, "", location.pathname);
-    remember(code);
+    remember(code, config.is_personal ? code : body.receipt);
     markTab(body.token);
     location.reload();
   };
   dialog.showModal();
-};
+}
 
+codeButton.onclick = askForCode;
 for (const dialog of document.querySelectorAll("dialog")) {
   find("button", ".close", dialog).onclick = () => dialog.close();
 }

@@ -4,6 +4,8 @@
 interface Config {
   api: string;
   cookie: string;
+  /** Whether the next person at this browser cannot get at a code in the cookie. */
+  is_personal: boolean;
   /** The personal code of a visit that starts on this page. */
   new_code: string;
   consent_digest: string;
@@ -11,7 +13,7 @@ interface Config {
   preview_ticket: string;
   /** Why nobody can start from this link. */
   refusal: string | null;
-  /** The visit that this browser last took part in. */
+  /** The visit that this browser last took part in. `code` is empty if the cookie lacks it. */
   earlier: { code: string; token: string; is_offered: boolean } | null;
   largest: { width: number; height: number };
   min_scale: number;
@@ -21,6 +23,8 @@ interface Config {
 /** From participation/api/replies.py. Beyond `status`, a step gets only its own fields. */
 interface State {
   token: string;
+  /** Names the visit. Once that is over, it reopens the closing page. */
+  receipt: string;
   step: "screening" | "calibration" | "instructions" | "trials" | "questions" | "end";
   status: string;
   plates: number;

@@ -1,16 +1,23 @@
 import { ask } from "../api.js";
-import { isReceipt, isTabOn, remember, remembered } from "../identity.js";
+import { cookie, isReceipt, isTabOn, remember } from "../identity.js";
 import { config, find, show, submitted, view } from "../page.js";
+import { askForCode } from "../rights.js";
 import { awaitRoom } from "../room.js";
 import { end } from "./end.js";
 
 /** @returns {Promise<string | null>} The code of the visit to go on with, if any. */
 export async function earlierCode() {
-  if (!config.earlier) return history.state;
+  if (!config.earlier) return cookie() ? null : history.state;
   const { code, token, is_offered } = config.earlier;
-  if (isTabOn(token)) return code;
+  if (isTabOn(token) && (code || history.state)) return code || history.state;
   if (!is_offered) return null;
-  return isReceipt(code) || (await submitted(show("welcome"))).has("continue") ? code : null;
+  if (isReceipt(code)) return code;
+  const screen = show("welcome", code ? "remembered" : "shared");
+  if (!code) find("button", "", screen).onclick = askForCode;
+  if ((await submitted(screen)).has("continue")) return code;
+  // Going back must not lead to the person before.
+  if (!code) remember("", "none");
+  return null;
 }
 
 /**
@@ -31,9 +38,10 @@ export async function consent() {
   const form = await submitted(screen);
   view.inert = true;
 
-  const before = remembered();
+  const before = cookie();
+  const isPersonal = config.is_personal || form.has("own");
   // Remembered first, since the visit may start and the reply be lost.
-  remember(code);
+  remember(code, isPersonal ? code : "");
   const { ok, body } = await ask("start", code, {
     adult: form.has("adult"),
     age: Number(form.get("age")) || null,

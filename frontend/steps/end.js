@@ -1,6 +1,8 @@
 import { ask } from "../api.js";
-import { isReceipt, remember, remembered } from "../identity.js";
+import { cookie, isReceipt, remember } from "../identity.js";
 import { config, find, show } from "../page.js";
+
+const CODE_SHOWN_MS = 300_000;
 
 /**
  * @param {string} code
@@ -21,5 +23,6 @@ export async function end(code, status) {
   find("div", ".completion", screen).hidden = !body.completion_code;
   if (body.url) Object.assign(find("a", ".exit", screen), { href: body.url, hidden: false });
   // Whoever uses this browser next must not be able to withdraw the visit.
-  if (body.receipt && remembered() === code) remember(body.receipt);
+  if (body.receipt && [history.state, cookie()].includes(code)) remember(body.receipt);
+  if (personal?.isConnected) setTimeout(() => location.reload(), CODE_SHOWN_MS);
 }

@@ -16,7 +16,7 @@ from django.views.decorators.http import require_safe
 
 from intricacy_web.participation import chart, limits
 from intricacy_web.participation.codes import new_code, outside_id_hash, secret_hash
-from intricacy_web.participation.presence import is_expired, visit_with_receipt, visits_with
+from intricacy_web.participation.presence import RECEIPT, is_expired, is_over, visits_with
 from intricacy_web.participation.refusals import RefusalError
 from intricacy_web.participation.starting import (
     OUTSIDE_ID,
@@ -67,6 +67,8 @@ def _page(request: HttpRequest, study: Study, **entry: Any) -> HttpResponse:
         "api": f"{study.participant_path}api/",
         "simulated": study.is_simulated,
         "id_parameter": study.id_parameter,
+        # Whoever comes next has another ID, or has to sign in.
+        "is_personal": bool(study.id_parameter or config["preview_ticket"]),
         "new_code": new_code(),
         "consent_digest": consent_digest(study),
         "earlier": _earlier_visit(request, study, config),
@@ -103,16 +105,19 @@ def _earlier_visit(
 ) -> dict[str, Any] | None:
     """The visit in this browser's cookie, unless the link belongs to someone else.
 
-    If it is not offered, only a tab that is already on it gets it back.
+    If it is not offered, only a tab that is already on it gets it back. On a device that may be
+    shared the cookie is the receipt, which is no `code` until the visit is over.
     """
     code = request.COOKIES.get(config["cookie"], "")
-    secret = secret_hash(study.code, code)
-    visit = visits_with(secret).first() if secret else visit_with_receipt(code)
+    secret = code if RECEIPT.fullmatch(code) else secret_hash(study.code, code)
+    visit = visits_with(secret).first() if secret else None
     linked = outside_id_hash(study.code, config["outside_id"])
     if not visit or linked not in ("", visit.outside_id_hash):
         return None
     if is_expired(visit):
         code = visit.secret_hash
+    elif code == visit.secret_hash and not is_over(visit):
+        code = ""
     # With no ID to go by, a visit that is over is taken for someone else's.
     is_offered = bool(linked) if visit.outside_id_hash else code != visit.secret_hash
     return {"code": code, "token": visit.token, "is_offered": is_offered}

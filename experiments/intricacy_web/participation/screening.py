@@ -11,6 +11,7 @@ from django.core.files.storage import default_storage
 from intricacy_web.participation.codes import keyed_hash
 from intricacy_web.participation.models import Visit
 from intricacy_web.participation.refusals import Reason, RefusalError
+from intricacy_web.studies.images.reading import read_file
 from intricacy_web.studies.models import Study
 
 
@@ -46,12 +47,6 @@ def _padded(name: str, names: list[str], seed: int) -> bytes:
 @lru_cache(maxsize=1024)
 def _size_of(name: str) -> int:
     return default_storage.size(name)
-
-
-def read_file(name: str) -> bytes:
-    with default_storage.open(name) as file:
-        content: bytes = file.read()
-    return content
 
 
 def plate_picture(visit: Visit, number: int) -> bytes:

@@ -17,6 +17,7 @@ from intricacy_web.participation.models import Visit
 from intricacy_web.participation.planning import plan_trials
 from intricacy_web.participation.presence import visits_with
 from intricacy_web.participation.refusals import Reason, RefusalError
+from intricacy_web.participation.start_limit import count_start
 from intricacy_web.studies import wording
 from intricacy_web.studies.lifecycle.locking import hold
 from intricacy_web.studies.models import Study
@@ -55,7 +56,7 @@ def check_admission(study: Study, outside_id: str) -> None:
 
 
 @transaction.atomic
-def start_visit(study: Study, secret: str, agreement: Agreement) -> Visit:
+def start_visit(study: Study, secret: str, agreement: Agreement, address: str) -> Visit:
     """Starting twice with one secret gives the same visit, so a lost reply does no harm."""
     hold(study)
     if visit := visits_with(secret).first():
@@ -68,6 +69,8 @@ def start_visit(study: Study, secret: str, agreement: Agreement) -> Visit:
         check_admission(study, agreement.outside_id)
         if study.id_parameter:
             _claim_outside_id(visit, agreement.outside_id)
+    if not study.is_simulated:  # a simulation's participants all come from one address
+        count_start(study, address)
     if agreement.consent_digest != consent_digest(study):
         raise RefusalError(Reason.STALE_PAGE)
     visit.consent, _ = study.consents.get_or_create(text=wording.consent_text(study))

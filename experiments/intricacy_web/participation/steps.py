@@ -72,7 +72,7 @@ def _instructions(visit: Visit, display_scale: float) -> None:
 
 
 def _trials(visit: Visit) -> None:
-    if visit.trials.filter(rating=None).exists():
+    if visit.trials.to_rate().exists():
         raise RefusalError(Reason.INCOMPLETE)
 
 

@@ -7,14 +7,23 @@ from typing import Any
 from django.db import connection, transaction
 from django.utils import timezone
 
+from intricacy_web.participation.attention import draw_instruction
 from intricacy_web.participation.models import Incident, Trial, Visit
 from intricacy_web.participation.presence import find_visit, is_expired, touch
 from intricacy_web.participation.refusals import Reason, RefusalError
-from intricacy_web.participation.screening import read_file
+from intricacy_web.studies.images.reading import (
+    LostFileError,
+    read_file,
+    stimulus_png,
+    storage_works,
+)
+from intricacy_web.studies.models import Stimulus
 from intricacy_web.studies.wording import attention_instruction
 
 # While someone rates, `last_seen_at` is at most this old. A reservation lasts a minute or more.
 TOUCH_INTERVAL = timedelta(seconds=30)
+# Nobody finishes, and is paid, without rating nearly all of their images.
+MAX_SHARE_LEFT_OUT = 0.1
 RECORDED = ("rating", "response_ms", "shown_width", "shown_height", "pixel_ratio", "lost_focus")
 # These two run for every trial, and building a query with the ORM takes longer than running it.
 WRITE_RATING = f"""
@@ -25,7 +34,7 @@ WRITE_RATING = f"""
     )
 """
 FIND_IMAGE = """
-    SELECT stimulus.image, trial.expected FROM participation_trial trial
+    SELECT stimulus.id, stimulus.image, trial.expected FROM participation_trial trial
     LEFT JOIN studies_stimulus stimulus ON stimulus.id = trial.stimulus_id
     WHERE trial.position = %s
     AND trial.visit_id = (SELECT id FROM participation_visit WHERE secret_hash = %s)
@@ -66,18 +75,39 @@ def trial_picture(secret: str, position: int) -> bytes:
         found = cursor.fetchone()
     if not found:
         raise RefusalError(Reason.NO_SUCH_ITEM)
-    image, expected = found
-    if image:
+    stimulus, image, expected = found
+    if not image:
+        return draw_instruction(attention_instruction(find_visit(secret).study, expected))
+    try:
         return read_file(image)
-    from intricacy_web.participation.attention import draw_instruction
+    except LostFileError:
+        return stimulus_png(Stimulus.objects.get(pk=stimulus))
 
-    return draw_instruction(attention_instruction(find_visit(secret).study, expected))
+
+def record_load_failure(secret: str, position: int) -> bool:
+    """Return whether the browser should go on trying. If not, the trial is left out of the visit.
+
+    An outage of the storage leaves out nothing: it passes, and would take every image in turn.
+    """
+    is_own_fault = storage_works()
+    with transaction.atomic():
+        visit = find_visit(secret, lock=True)
+        trial = _trial(visit, position)
+        # Once for each image of a visit, however often its browser tries.
+        visit.incidents.get_or_create(kind=Incident.Kind.LOAD_FAILURE, stimulus=trial.stimulus)
+        if is_own_fault and _may_be_left_out(visit, trial):
+            trial.failed_loads = (trial.failed_loads or 0) + 1
+            trial.save(update_fields=["failed_loads"])
+        return not visit.trials.left_out().filter(position=position).exists()
 
 
-def record_load_failure(visit: Visit, position: int) -> None:
-    """Once for each image of a visit, however often its browser tries."""
-    stimulus = _trial(visit, position).stimulus_id
-    visit.incidents.get_or_create(kind=Incident.Kind.LOAD_FAILURE, stimulus_id=stimulus)
+def _may_be_left_out(visit: Visit, trial: Trial) -> bool:
+    return (
+        visit.step == Visit.Step.TRIALS
+        and trial.kind != Trial.Kind.ATTENTION
+        and trial == visit.trials.to_rate().order_by("position").first()
+        and visit.trials.left_out().count() < MAX_SHARE_LEFT_OUT * visit.trials.count()
+    )
 
 
 def _trial(visit: Visit, position: int) -> Trial:

@@ -12,6 +12,7 @@ from django.utils.module_loading import import_string
 
 from intricacy.errors import InputError
 from intricacy_web.celery import SWEEP_SECONDS, send_sweep
+from intricacy_web.participation.start_limit import forget_addresses
 from intricacy_web.results import jobs
 from intricacy_web.results.heartbeat import keep_calling
 from intricacy_web.results.models import Job
@@ -28,6 +29,7 @@ logger = logging.getLogger(__name__)
 
 def sweep() -> None:
     """Do a slice of the owed work, and leave a message if there may be more."""
+    forget_addresses()
     plan()
     end = time.monotonic() + SLICE_SECONDS
     has_worked = False

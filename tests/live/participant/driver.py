@@ -11,6 +11,8 @@ READY = ".trial[data-slider=untouched]"
 class Driver:
     """It finds things by their place, not their wording, so that it works in any language."""
 
+    owns_the_device = False
+
     def __init__(self, page, site, study):
         self.page, self.site, self.study = page, site, study
         self.link = site + study.participant_path
@@ -31,6 +33,8 @@ class Driver:
 
     def consent(self):
         self.page.check("[name=adult]")
+        if self.owns_the_device:
+            self.page.check("[name=own]")
         self.code = self.page.inner_text("main code")
         self.proceed()
         self.page.wait_for_selector("#withdraw")
@@ -78,8 +82,8 @@ class Driver:
         }"""
         self.page.evaluate(fetched, count)
 
-    def enter_code(self, code, action):
-        self.page.click("#have-code")
+    def enter_code(self, code, action, button="#have-code"):
+        self.page.click(button)
         self.page.fill("#code-entry input", code)
         self.page.locator("#code-entry").get_by_role("button", name=action).click()
 

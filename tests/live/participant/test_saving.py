@@ -86,8 +86,9 @@ def test_answers_left_in_a_closed_tab_stay_with_their_own_visit(sit_down):
 
 
 def test_a_second_tab_takes_over(sit_down):
-    first = sit_down().reach_trials()
-    first.page.route("**/rating", lambda route: route.abort())
+    first = sit_down()
+    first.owns_the_device = True
+    first.reach_trials().page.route("**/rating", lambda route: route.abort())
     first.rate(10)
 
     second = in_new_tab(first)
@@ -148,6 +149,19 @@ def test_offline_the_visit_pauses_when_the_loaded_images_run_out(sit_down):
     person.finish()
     assert person.ratings() == close_to(10, 20, 30, 40, 50, 60, 70)
     assert not person.visit.incidents.exists()
+
+
+def test_a_start_whose_reply_is_lost_survives_a_reload_on_a_shared_device(sit_down):
+    person = sit_down().open()
+    person.page.route("**/start", lambda route: route.abort())
+    person.page.route("**/start", lose_reply, times=1)
+    person.page.check("[name=adult]")
+    person.proceed()
+    person.sees("cannot be reached")
+    for _ in range(2):
+        person.page.reload()
+        person.sees("Adjust your screen")
+    assert Visit.objects.count() == 1
 
 
 def test_the_first_and_the_last_request_survive_a_reload(sit_down):

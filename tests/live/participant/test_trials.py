@@ -243,6 +243,23 @@ def test_an_image_that_fails_to_load_is_tried_again_and_reported(sit_down):
     assert sorted(failed) == sorted(Trial.objects.filter(position__gt=1).values_list("stimulus"))
 
 
+def test_an_image_that_never_loads_is_left_out(sit_down, monkeypatch):
+    monkeypatch.setattr("intricacy_web.participation.models.trial.MAX_FAILED_LOADS", 2)
+    person = sit_down().open()
+    person.consent()
+    lost = person.visit.trials.get(position=2).stimulus
+    for file in (lost.image, lost.original):
+        file.storage.delete(file.name)
+    person.calibrate()
+    person.proceed()
+    person.rate(10)
+    person.sees("Image 3 / 3")
+    person.rate(30)
+    person.finish()
+    assert person.ratings() == pytest.approx([10, None, 30], abs=0.3)
+    assert person.visit.status == "finished"
+
+
 def test_a_request_for_an_image_that_hangs_is_given_up(sit_down):
     person = sit_down(images=1)
     person.page.clock.install()

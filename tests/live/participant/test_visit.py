@@ -61,8 +61,10 @@ def test_every_step_is_accessible_and_fits_a_tablet(sit_down, language, width, h
     check(".card")
     check("textarea")
     person.open()
-    check("[name=continue]")
+    check("#view .quiet")
     person.proceed()
+    page.fill("#code-entry input", person.code)
+    page.keyboard.press("Enter")
     person.finish()
     check(".exit")
     page.click("#withdraw")
@@ -134,6 +136,56 @@ def test_the_next_person_cannot_reopen_or_withdraw_a_finished_visit(sit_down):
 
     person.open().sees("Before you begin")
     assert "C0FFEE" not in person.page.content()
+
+
+def test_the_next_person_cannot_continue_or_withdraw_an_unfinished_visit(sit_down):
+    first = sit_down().reach_trials()
+    with first.page.expect_response("**/rating"):
+        first.rate(10)
+    visit, address_in_the_history = first.visit, first.page.url
+    second = Driver(first.page.context.new_page(), first.site, first.study)
+    first.page.close()
+
+    for address in (address_in_the_history, second.link):
+        second.page.goto(address)
+        second.sees("Welcome back")
+        expect(second.page.locator("#withdraw")).to_be_hidden()
+        assert first.code not in second.page.content() + str(second.page.context.cookies())
+    second.enter_code("AAAA-AAAA-AAAA-AAAA", "Continue", button="text=with my personal code")
+    second.sees("That code is not known")
+
+    second.page.fill("#code-entry input", first.code)
+    second.page.keyboard.press("Enter")
+    second.sees("Image 2 / 3")
+    assert second.visit == visit
+    assert first.code not in str(second.page.context.cookies())
+
+
+def test_going_back_does_not_lead_to_the_unfinished_visit_of_the_person_before(sit_down):
+    person = sit_down().reach_trials()
+    person.open().page.get_by_role("button", name="Start as a new participant").click()
+    person.sees("Before you begin")
+
+    person.page.go_back()
+
+    person.sees("Before you begin")
+    assert "#" in person.page.url
+    expect(person.page.locator("#withdraw")).to_be_hidden()
+
+
+def test_a_closing_page_that_is_left_open_gives_up_the_personal_code(sit_down):
+    person = sit_down(images=1, completion_code="C0FFEE")
+    person.page.clock.install()
+    person.reach_trials().rate(10)
+    person.finish()
+    person.sees("C0FFEE")
+
+    with person.page.expect_navigation():
+        person.page.clock.fast_forward("05:01")
+
+    person.sees("C0FFEE")
+    expect(person.page.locator("#withdraw")).to_be_hidden()
+    assert person.code not in person.page.content()
 
 
 def test_one_computer_serves_one_participant_after_another(sit_down):

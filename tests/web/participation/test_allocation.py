@@ -33,7 +33,7 @@ def large_study(images, **settings):
 
 
 def start(study):
-    return start_visit(study, new_token(), Agreement(consent_digest(study)))
+    return start_visit(study, new_token(), Agreement(consent_digest(study)), new_token())
 
 
 def images_of(visit):

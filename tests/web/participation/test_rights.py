@@ -1,6 +1,4 @@
 import logging
-import pickle
-import time
 from datetime import timedelta
 from unittest import mock
 
@@ -151,11 +149,9 @@ def test_no_address_code_or_outside_id_is_stored_or_logged_in_passing(study, cap
     with mock.patch("intricacy_web.participation.pages.new_code", side_effect=OSError):
         assert person.client.get(study.participant_path, {"id": "outside-4711"}).status_code == 500
 
-    cached = str({key: pickle.loads(value) for key, value in cache._cache.items()})
-    assert len(cache._cache) == 1
-    assert all(expiry <= time.time() + 3600 for expiry in cache._expire_info.values())
+    assert not cache._cache
     assert "Internal Server Error" in caplog.text
-    for place in (whole_database(), cached, caplog.text):
+    for place in (whole_database(), caplog.text):
         assert "192.0.2.77" not in place
         assert person.code not in place
-    assert "outside-4711" not in cached + caplog.text
+    assert "outside-4711" not in caplog.text

@@ -1,6 +1,13 @@
-import pytest
+from datetime import timedelta
+from unittest import mock
 
+import pytest
+from django.core.cache import cache
+from django.utils import timezone
+
+from intricacy_web.participation.models import StartCount
 from intricacy_web.participation.starting import preview_ticket
+from intricacy_web.results import worker
 from intricacy_web.studies.models import Study
 from tests.factories import make_study, make_visit
 from tests.web.participation.person import Person
@@ -48,6 +55,29 @@ def test_an_address_may_start_only_so_many_visits(settings):
     assert Person(study, REMOTE_ADDR="192.0.2.8").start().status_code == 200
     assert classroom[0].post("resume").status_code == 200
     assert classroom[0].start().status_code == 200  # as after a lost reply
+
+
+def test_the_limit_is_shared_by_all_processes_and_lasts_for_its_period(settings):
+    settings.START_RATE = "1/hour"
+    study = make_study(screening="off")
+    Person(study).start()
+    cache.clear()  # which each process has for itself
+    assert Person(study).start().status_code == 429
+
+    with mock.patch.object(timezone, "now", return_value=timezone.now() + timedelta(minutes=61)):
+        assert [Person(study).start().status_code for _ in range(2)] == [200, 429]
+
+
+def test_a_worker_forgets_an_address_after_the_period():
+    Person(make_study(screening="off")).start()
+    for minutes, left in [(59, 1), (61, 0)]:
+        later = timezone.now() + timedelta(minutes=minutes)
+        with (
+            mock.patch.object(timezone, "now", return_value=later),
+            mock.patch.multiple(worker, plan=mock.DEFAULT, send_sweep=mock.DEFAULT),
+        ):
+            worker.sweep()
+        assert StartCount.objects.count() == left
 
 
 def test_by_default_a_classroom_gets_in():

@@ -95,5 +95,5 @@ def test_files_differ_in_nothing_but_the_picture():
     assert len({len(file) for file in files}) == 1
     for file in files[:6]:
         image = Image.open(io.BytesIO(file))
-        assert (image.size, image.info) == ((PLATE_SIDE, PLATE_SIDE), {})
+        assert (image.size, image.info) == ((PLATE_SIDE, PLATE_SIDE), {"srgb": 0})
         image.verify()

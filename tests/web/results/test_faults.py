@@ -13,6 +13,7 @@ from django.urls import reverse
 
 from intricacy import models, scoring
 from intricacy_web.operations import embedded_worker
+from intricacy_web.participant_key import participant_key
 from intricacy_web.participation.models import Visit
 from intricacy_web.results import heartbeat, jobs, read, worker
 from intricacy_web.results.models import Job, Measurement
@@ -228,10 +229,28 @@ def test_an_outage_condemns_no_image(owner, method, error):
     assert not Job.objects.exists()
 
 
-def test_a_missing_file_does_not_hold_up_the_fit_but_keeps_it_from_being_final(study, signed_in):
+def test_a_lost_file_holds_up_no_output_and_the_fit_says_so(study, signed_in):
+    participant_key()
     image = study.stimuli.earliest("pk").image
     image.storage.delete(image.name)
     catch_up()
+    assert "missing from storage" in Job.objects.get(has_failed=True).error
+    assert "not in the fit: 1." in read.current_fit(study).summary["notes"][-1]
+    for path in ["model/", "scores/", "exports/archive.zip"]:
+        reply = signed_in.get(f"/api/studies/{study.pk}/{path}")
+        assert (reply.status_code, bool(reply.getvalue())) == (200, True)
+
+    image.storage.save(image.name, ContentFile(picture(0)))
+    jobs.retry(study)
+    catch_up()
+    assert read.current_fit(study).images == IMAGES
+
+
+def test_an_outage_does_not_hold_up_the_fit_but_keeps_it_from_being_final(study, signed_in):
+    image = study.stimuli.earliest("pk").image
+    image.storage.delete(image.name)
+    with mock.patch.object(FileSystemStorage, "exists", return_value=False):  # a disk unmounted
+        catch_up()
     assert read.current_fit(study).images == IMAGES - 1
     assert "could not be read from storage" in Job.objects.get(has_failed=False).error
     for path in ["model/", "scores/", "exports/archive.zip"]:

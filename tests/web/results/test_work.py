@@ -154,7 +154,7 @@ def test_the_deep_model_says_what_to_install(quick, monkeypatch):
     do_all_work()
     job = study.jobs.get()
     assert (job.kind, job.has_failed) == ("fit", True)
-    assert 'pip install "intricacy[deep]"' in job.error
+    assert models.DEEP_INSTALL in job.error
 
     monkeypatch.setattr(models, "deep_installed", lambda: True)
     worker.plan()

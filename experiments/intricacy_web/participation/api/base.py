@@ -11,6 +11,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
+from intricacy.errors import InputError
 from intricacy_web.participation.codes import secret_hash
 from intricacy_web.participation.limits import MAX_BODY_BYTES
 from intricacy_web.participation.refusals import Reason, RefusalError
@@ -59,6 +60,8 @@ class ParticipantView(APIView):
 
     def handle_exception(self, error: Exception) -> Response:
         """Every refusal has a `reason`, by which the page tells it from a proxy's."""
+        if isinstance(error, InputError):  # a stored picture is lost, which may be put right
+            return Response({"detail": str(error)}, 503)
         if not isinstance(error, RefusalError):
             response = super().handle_exception(error)
             response.data = {"reason": "invalid", "detail": str(error)}

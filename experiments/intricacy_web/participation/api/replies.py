@@ -10,7 +10,12 @@ from intricacy_web.studies import wording
 
 def state_of(visit: Visit) -> dict[str, Any]:
     """Where the visit stands, with what its present step needs and no more."""
-    state: dict[str, Any] = {"token": visit.token, "step": visit.step, "status": visit.status}
+    state: dict[str, Any] = {
+        "token": visit.token,
+        "receipt": visit.secret_hash,
+        "step": visit.step,
+        "status": visit.status,
+    }
     if is_expired(visit):
         state |= {"step": Visit.Step.END, "status": "expired"}
     elif visit.step == Visit.Step.SCREENING:
@@ -24,11 +29,11 @@ def state_of(visit: Visit) -> dict[str, Any]:
 
 def _trials(visit: Visit) -> dict[str, Any]:
     """Positions alone, so that repeats and attention checks look like any other trial."""
-    trials = list(visit.trials.order_by("position").values_list("position", "kind", "rating"))
+    kinds = list(visit.trials.values_list("kind", flat=True))
     return {
-        "trials": len(trials),
-        "practice": sum(kind == Trial.Kind.PRACTICE for _, kind, _ in trials),
-        "unrated": [position for position, _, rating in trials if rating is None],
+        "trials": len(kinds),
+        "practice": kinds.count(Trial.Kind.PRACTICE),
+        "unrated": sorted(visit.trials.to_rate().values_list("position", flat=True)),
     }
 
 

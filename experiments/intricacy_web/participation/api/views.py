@@ -10,10 +10,8 @@ from intricacy_web.participation.api import bodies
 from intricacy_web.participation.api.base import ParticipantView, png
 from intricacy_web.participation.api.bodies import validated
 from intricacy_web.participation.api.replies import answer_key, state_of
-from intricacy_web.participation.api.throttle import StartThrottle
 from intricacy_web.participation.limits import MAX_QUESTIONS_BODY_BYTES
-from intricacy_web.participation.presence import find_visit, visit_with_receipt, visits_with
-from intricacy_web.participation.refusals import Reason, RefusalError
+from intricacy_web.participation.presence import find_visit, visit_with_receipt
 from intricacy_web.participation.starting import Agreement, start_visit
 from intricacy_web.studies.models import Study
 
@@ -22,12 +20,8 @@ class Start(ParticipantView):
     def post(self, request: Request, code: str) -> Response:
         study = get_object_or_404(Study, code=code)
         agreement = Agreement(**validated(bodies.Start, request.data))
-        # A simulation's participants all come from one address.
-        is_allowed = study.is_simulated or StartThrottle().allow_request(request, self)
-        # Someone whose first reply was lost has started already.
-        if not is_allowed and not visits_with(self.secret).exists():
-            raise RefusalError(Reason.BUSY)
-        return Response(state_of(start_visit(study, self.secret, agreement)))
+        visit = start_visit(study, self.secret, agreement, request.META["REMOTE_ADDR"])
+        return Response(state_of(visit))
 
 
 class Decline(ParticipantView):
@@ -88,10 +82,8 @@ class Rating(ParticipantView):
 
 
 class LoadFailure(ParticipantView):
-    @transaction.atomic
     def post(self, request: Request, code: str, position: int) -> Response:
-        trials.record_load_failure(find_visit(self.secret, lock=True), position)
-        return Response({})
+        return Response({"may_go_on": trials.record_load_failure(self.secret, position)})
 
 
 class Exit(ParticipantView):

@@ -7,6 +7,7 @@ from intricacy_web.participation.models.visit import Visit
 from intricacy_web.studies.models import Stimulus
 
 ATTENTION_TOLERANCE = 10  # how far from the slider's end still counts as the end
+MAX_FAILED_LOADS = 8  # about half a minute of a browser's retries
 
 
 class TrialQuerySet(models.QuerySet["Trial"]):
@@ -14,6 +15,13 @@ class TrialQuerySet(models.QuerySet["Trial"]):
         checks = self.filter(kind=Trial.Kind.ATTENTION)
         miss = Abs(models.F("rating") - models.F("expected"))
         return checks.alias(miss=miss).filter(miss__gt=ATTENTION_TOLERANCE)
+
+    def left_out(self) -> Self:
+        """Those whose image would not load."""
+        return self.filter(failed_loads__gte=MAX_FAILED_LOADS)
+
+    def to_rate(self) -> Self:
+        return self.filter(rating=None).exclude(failed_loads__gte=MAX_FAILED_LOADS)
 
 
 class Trial(models.Model):
@@ -39,6 +47,8 @@ class Trial(models.Model):
     shown_height = models.FloatField(null=True, blank=True)
     pixel_ratio = models.FloatField(null=True, blank=True)
     lost_focus = models.BooleanField(null=True, blank=True)
+    # Counted only while the person is waiting for this very image.
+    failed_loads = models.PositiveSmallIntegerField(null=True, blank=True)
 
     objects = TrialQuerySet.as_manager()
 

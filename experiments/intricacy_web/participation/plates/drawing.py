@@ -8,6 +8,7 @@ from functools import cache
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
+from PIL.PngImagePlugin import PngInfo
 
 from intricacy_web.participation.plates.design import PlateDesign
 from intricacy_web.participation.plates.discs import EDGE_SHADES, PLATE_SIDE, packed_discs
@@ -34,7 +35,9 @@ def draw_plate(design: PlateDesign) -> bytes:
     image = Image.fromarray(first_entry[discs.owner] + discs.cover)
     image.putpalette(_palette(design))
     png = io.BytesIO()
-    image.save(png, "PNG", compress_level=1)
+    tags = PngInfo()
+    tags.add(b"sRGB", b"\0")  # or Firefox leaves the colours unconverted on a wide-gamut screen
+    image.save(png, "PNG", compress_level=1, pnginfo=tags)
     return _padded(png.getvalue(), chance)
 
 
