@@ -18,7 +18,7 @@ def open_data_dir() -> Path:
 def stored_secret_key(folder: Path) -> str:
     """Return this installation's secret key, generated on first use."""
     path = folder / "secret-key"
-    if not path.exists():
+    if not path.exists() or not path.stat().st_size:  # empty, if the first start was cut short
         path.touch(mode=0o600)
         path.write_text(secrets.token_urlsafe(50), encoding="ascii")
     return path.read_text(encoding="ascii")

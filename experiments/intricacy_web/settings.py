@@ -2,7 +2,7 @@
 
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import quote, urlsplit
 
 import django_stubs_ext
 import environ
@@ -48,7 +48,7 @@ INSTALLED_APPS = [
     "intricacy_web.results",
     "intricacy_web.reports",
     "intricacy_web.exports",
-    "intricacy_web.operations",
+    "intricacy_web.api",
     "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -137,7 +137,7 @@ WHITENOISE_USE_FINDERS = True
 
 REDIS_URL = env.str("REDIS_URL", "")
 BROKER_FILE = DATA_DIR / "broker.sqlite3"
-CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{BROKER_FILE}"
+CELERY_BROKER_URL = REDIS_URL or f"sqla+sqlite:///{quote(str(BROKER_FILE))}"
 if REDIS_URL:
     # Unset, a Redis that hangs would hang whoever sends to it, the health check included.
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 5}
@@ -185,7 +185,7 @@ UNFOLD = ADMIN_LOOK
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "rest_framework.authentication.TokenAuthentication",
+        "intricacy_web.studies.api_tokens.HashedTokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],

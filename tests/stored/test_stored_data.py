@@ -33,7 +33,8 @@ def unpack_data_directory(release, server):
 
 
 def restore_backup(release, server):
-    server.intricacy("restore", release / "backup.zip").check_returncode()
+    restored = server.intricacy("restore", release / "backup.zip")
+    assert restored.returncode == 0, restored.stderr
 
 
 @pytest.mark.live

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -14,18 +15,28 @@ def backup(
     options.start_django(data_dir)
     from intricacy_web.operations.backups.saving import save_backup
 
-    print(f"Saved {save_backup(file)} in {file}")
+    saved = save_backup(file)
+    print(f"Saved {file} ({saved})")
+    if saved.missing_files:
+        sys.exit(
+            "The backup has every table, but lacks these files, which are missing from storage. "
+            "If images were being removed just now, back up again.\n"
+            + "\n".join(saved.missing_files)
+        )
 
 
 def restore(
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A backup.")],
     data_dir: options.DataDir = options.DEFAULT_DATA_DIR,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the studies and accounts that are there.")
+        bool,
+        typer.Option(
+            "--overwrite", help="Replace the studies and accounts, after backing them up."
+        ),
     ] = False,
 ) -> None:
     """Load a backup into SQLite or PostgreSQL. Stop the server and the workers first."""
     options.start_django(data_dir)
     from intricacy_web.operations.backups.restoring import restore_backup
 
-    print(f"Restored {restore_backup(file, overwrite)}")
+    print(f"Restored {file} ({restore_backup(file, overwrite, print)})")

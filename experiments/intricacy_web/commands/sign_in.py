@@ -7,7 +7,7 @@ def sign_in(
     """Print a one-time link that signs in to a running server as its administrator."""
     options.start_django(data_dir)
     from intricacy_web.operations.accounts import administrator, sign_in_help
-    from intricacy_web.operations.backups.schema import require_database
+    from intricacy_web.operations.schema import require_database
     from intricacy_web.operations.web_server import WebServer
 
     require_database()

@@ -8,9 +8,9 @@ from django.db import transaction
 from intricacy.errors import InputError
 from intricacy_web.operations.demo_images import PRACTICE, STIMULI, cropped_photographs
 from intricacy_web.participation.simulation import simulate
+from intricacy_web.studies.images.adding import add_images
+from intricacy_web.studies.lifecycle.states import change_state
 from intricacy_web.studies.models import Role, Study
-from intricacy_web.studies.states import change_state
-from intricacy_web.studies.uploads import add_images
 
 OPEN_NAME = "Demo: take part"
 SIMULATED_NAME = "Demo: example results"

@@ -10,6 +10,8 @@ from django.shortcuts import redirect
 from django.urls import reverse
 from django.views.decorators.http import require_GET
 
+USED_UP = "That link is used up. Use your password, or get a new link with: intricacy sign-in"
+
 
 class SignInTokens(PasswordResetTokenGenerator):
     """A token covers the time of the last sign-in, so using it also spends it."""
@@ -28,5 +30,5 @@ def sign_in(request: HttpRequest, user_id: int, token: str) -> HttpResponse:
     if user and SignInTokens().check_token(user, token):
         login(request, user, backend="django.contrib.auth.backends.ModelBackend")
     elif not request.user.is_authenticated:
-        messages.error(request, "That link is used up. Use your password, or restart the server.")
+        messages.error(request, USED_UP)
     return redirect("admin:index")

@@ -10,13 +10,13 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.conf import settings
-from django.core.management import call_command
 from django.db import connections
 from granian import Granian
 from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from intricacy.errors import InputError
+from intricacy_web.operations import schema
 from intricacy_web.operations.children import exit_with_parent
 from intricacy_web.participant_key import participant_key
 
@@ -54,7 +54,7 @@ class WebServer:
         # Granian shares its port, so a second server would start and take half the requests.
         if self._is_listening():
             raise InputError(f"Port {self.port} is in use. Free it, or choose another with --port.")
-        call_command("migrate", verbosity=0)
+        schema.migrate()
         participant_key()  # made now, before several processes could each make their own
         # This process will have threads, which makes forking it unsafe.
         multiprocessing.set_start_method("spawn", force=True)

@@ -23,7 +23,9 @@ class Manifest(BaseModel):
     migrations: list[tuple[str, str]]
     rows: dict[str, int]
     files: list[str]
+    # Rows refer to these, but the storage did not have them.
+    missing_files: list[str] = []
 
     def __str__(self) -> str:
         studies, visits = self.rows["studies.study"], self.rows["participation.visit"]
-        return f"{studies:,} studies, {visits:,} visits and {len(self.files):,} files"
+        return f"studies: {studies:,}, visits: {visits:,}, files: {len(self.files):,}"

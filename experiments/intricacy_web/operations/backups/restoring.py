@@ -1,67 +1,86 @@
 """Loading a backup. The database changes in one transaction, so a failure leaves it as it was."""
 
+import io
 import json
 import zlib
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
+from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
-from django.core.management import call_command
 from django.core.management.color import no_style
-from django.db import connection, transaction
+from django.db import connection, models, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
 from pydantic import ValidationError
 
 from intricacy.errors import InputError
-from intricacy_web.operations.backups import schema
+from intricacy_web.operations import schema
 from intricacy_web.operations.backups.archive import FILE, MANIFEST, TABLE, Manifest
+from intricacy_web.operations.backups.saving import save_backup
 from intricacy_web.participant_key import participant_key
+from intricacy_web.results.heartbeat import worker_is_beating
 from intricacy_web.studies.bulk import insert_rows
 
 USERS_DATA = {"studies.study", "auth.user"}
+# JSON holds these as the database takes them. Converting each would be most of the work.
+PLAIN_FIELDS = (
+    models.BooleanField,
+    models.CharField,
+    models.FloatField,
+    models.ForeignKey,
+    models.IntegerField,
+    models.TextField,
+)
 
 
-def restore_backup(path: Path, overwrite: bool = False) -> Manifest:
+def restore_backup(path: Path, overwrite: bool, say: Callable[[str], None]) -> Manifest:
     present = schema.all_tables(schema.applied_migrations())
-    if not overwrite and any(
+    is_in_use = any(
         table._base_manager.exists() for table in present if table._meta.label_lower in USERS_DATA
-    ):
+    )
+    if is_in_use and not overwrite:
         raise InputError(
             "This installation already has studies or accounts. Restore into an empty one, or "
             "add --overwrite to replace them."
         )
+    manifest = _checked_manifest(path)
+    tables = schema.lasting_tables(manifest.migrations)
+    if is_in_use:
+        if worker_is_beating():
+            raise InputError("Stop the server and the workers first: new ratings would be lost.")
+        replaced = settings.DATA_DIR / f"replaced-{timezone.now():%Y%m%d-%H%M%S}.zip"
+        save_backup(replaced)
+        say(f"What was here is saved in {replaced}. Delete it when you no longer need it.")
     replaced_files = schema.stored_files(present)
 
-    with _opened(path) as (archive, manifest):
-        tables = schema.lasting_tables(manifest.migrations)
-        # SQLite can alter tables inside a transaction only if its key checks are off beforehand.
-        with connection.constraint_checks_disabled(), transaction.atomic():
-            _rebuild_tables(present, manifest.migrations)
-            for table in tables:
-                _load_table(archive, table)
-                if table._base_manager.count() != manifest.rows[table._meta.label_lower]:
-                    raise InputError(f"{path} is damaged: rows are missing from it.")
-            connection.check_constraints()
-            with connection.cursor() as cursor:
-                for statement in connection.ops.sequence_reset_sql(no_style(), tables):
-                    cursor.execute(statement)
-            for name in manifest.files:
-                _load_file(archive, name)
+    # SQLite can alter tables inside a transaction only if its key checks are off beforehand.
+    with ZipFile(path) as archive, connection.constraint_checks_disabled(), transaction.atomic():
+        _rebuild_tables(present, manifest.migrations)
+        for table in tables:
+            _load_table(archive, table)
+            if table._base_manager.count() != manifest.rows[table._meta.label_lower]:
+                raise InputError(f"{path} is damaged: rows are missing from it.")
+        connection.check_constraints()
+        with connection.cursor() as cursor:
+            for statement in connection.ops.sequence_reset_sql(no_style(), tables):
+                cursor.execute(statement)
+        for name in manifest.files:
+            _load_file(archive, name)
 
     participant_key.cache_clear()
-    for name in replaced_files - set(manifest.files):
+    for name in replaced_files - {*manifest.files, *manifest.missing_files}:
         default_storage.delete(name)
-    call_command("migrate", verbosity=0)
+    schema.migrate()
     return manifest
 
 
-@contextmanager
-def _opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
-    """Open the backup, having read all of it once to check that it is whole."""
+def _checked_manifest(path: Path) -> Manifest:
+    """Read all of the backup once, to check that it is whole."""
     try:
         with ZipFile(path) as archive:
             manifest = Manifest.model_validate_json(archive.read(MANIFEST))
@@ -72,8 +91,7 @@ def _opened(path: Path) -> Iterator[tuple[ZipFile, Manifest]]:
         raise InputError(f"{path} is damaged, or is not a backup of Intricacy.") from None
     except ValidationError:
         raise InputError(f"{path} is not a backup that this release of Intricacy reads.") from None
-    with ZipFile(path) as archive:
-        yield archive, manifest
+    return manifest
 
 
 def _rebuild_tables(present: list[schema.Table], migrations: list[schema.Migration]) -> None:
@@ -91,18 +109,22 @@ def _rebuild_tables(present: list[schema.Table], migrations: list[schema.Migrati
 
 
 def _load_table(archive: ZipFile, table: schema.Table) -> None:
-    database = transaction.get_connection()  # `connection` looks it up again at each use
+    with connection.cursor() as cursor:
+        # A migration may have put rows here, and the backup has them too.
+        cursor.execute(f"DELETE FROM {connection.ops.quote_name(table._meta.db_table)}")
     with archive.open(TABLE.format(table._meta.label_lower)) as entry:
-        lines = map(json.loads, entry)
+        lines = map(json.loads, io.TextIOWrapper(entry, "utf-8"))
         fields = [table._meta.get_field(column) for column in next(lines)]
-        rows = (
-            [
-                field.get_db_prep_save(field.to_python(value), database)
-                for field, value in zip(fields, line, strict=True)
-            ]
-            for line in lines
-        )
-        insert_rows(table, [field.column for field in fields], rows)
+        insert_rows(table, [field.column for field in fields], _converted(lines, fields))
+
+
+def _converted(rows: Iterator[list[Any]], fields: list[Any]) -> Iterator[list[Any]]:
+    database = transaction.get_connection()  # `connection` looks it up again at each use
+    others = [(at, field) for at, field in enumerate(fields) if not isinstance(field, PLAIN_FIELDS)]
+    for row in rows:
+        for at, field in others:
+            row[at] = field.get_db_prep_save(field.to_python(row[at]), database)
+        yield row
 
 
 def _load_file(archive: ZipFile, name: str) -> None:

@@ -18,7 +18,7 @@ from django.utils import timezone
 
 from intricacy.errors import InputError
 from intricacy_web import participant_key
-from intricacy_web.operations.backups import schema
+from intricacy_web.operations import schema
 from intricacy_web.operations.backups.archive import FILE, MANIFEST, TABLE, Manifest
 
 BATCH_ROWS = 2000
@@ -27,6 +27,8 @@ BATCH_ROWS = 2000
 def save_backup(path: Path) -> Manifest:
     """The file appears only when it is complete, readable by its owner alone."""
     schema.require_database()
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent}.")
     if path.exists():
         raise InputError(f"{path} exists already. Choose another name.")
     with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
@@ -49,9 +51,15 @@ def _write(archive: ZipFile) -> Manifest:
         files = sorted(schema.stored_files(tables))
     participant_key.participant_key()
     files.append(participant_key.FILE_NAME)
+    manifest = Manifest(made_at=timezone.now(), migrations=migrations, rows=rows, files=[])
     for name in files:
-        _write_file(archive, name)
-    manifest = Manifest(made_at=timezone.now(), migrations=migrations, rows=rows, files=files)
+        # A lost image must not keep the ratings from being saved.
+        try:
+            _write_file(archive, name)
+        except FileNotFoundError:
+            manifest.missing_files.append(name)
+        else:
+            manifest.files.append(name)
     archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
     return manifest
 
@@ -94,10 +102,5 @@ def _as_text(value: date | bytes | memoryview) -> str:
 def _write_file(archive: ZipFile, name: str) -> None:
     # An entry made from a ZipInfo is not compressed, and images gain nothing from that.
     entry = ZipInfo(FILE.format(name))
-    try:
-        with default_storage.open(name) as source, archive.open(entry, "w") as target:
-            shutil.copyfileobj(source, target)
-    except FileNotFoundError:
-        raise InputError(
-            f"The stored file {name} is missing. If an image was removed just now, try again."
-        ) from None
+    with default_storage.open(name) as source, archive.open(entry, "w") as target:
+        shutil.copyfileobj(source, target)

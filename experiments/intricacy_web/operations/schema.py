@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django.conf import settings
+from django.core.management import call_command
 from django.db import connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
@@ -21,6 +22,12 @@ def applied_migrations() -> list[Migration]:
     return sorted(MigrationRecorder(connection).applied_migrations())
 
 
+def migrate() -> None:
+    """Bring the database up to this release. Django itself would run on a later one's tables."""
+    _loader_that_knows(applied_migrations())
+    call_command("migrate", verbosity=0)
+
+
 def require_database() -> None:
     if not applied_migrations():
         raise InputError(
@@ -29,16 +36,12 @@ def require_database() -> None:
         )
 
 
-def all_tables(migrations: Iterable[Migration]) -> list[Table]:
-    loader = MigrationLoader(None)
-    migrations = list(migrations)
-    if not set(migrations) <= set(loader.graph.nodes):
-        raise InputError("These data come from a newer release of Intricacy. Upgrade first.")
-    found = loader.project_state(migrations).apps.get_models(include_auto_created=True)
-    return [table for table in found if not table._meta.proxy]
+def all_tables(migrations: list[Migration]) -> list[Table]:
+    apps = _loader_that_knows(migrations).project_state(migrations).apps
+    return [table for table in apps.get_models(include_auto_created=True) if not table._meta.proxy]
 
 
-def lasting_tables(migrations: Iterable[Migration]) -> list[Table]:
+def lasting_tables(migrations: list[Migration]) -> list[Table]:
     return [table for table in all_tables(migrations) if table._meta.app_label not in PASSING_APPS]
 
 
@@ -52,3 +55,10 @@ def stored_files(tables: Iterable[Table]) -> set[str]:
         for name in table._base_manager.values_list(field.attname, flat=True)
         if name
     }
+
+
+def _loader_that_knows(migrations: list[Migration]) -> MigrationLoader:
+    loader = MigrationLoader(None)
+    if not set(migrations) <= set(loader.graph.nodes):
+        raise InputError("These data come from a newer release of Intricacy. Upgrade first.")
+    return loader
