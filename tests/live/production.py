@@ -10,8 +10,9 @@ import subprocess
 from contextlib import ExitStack
 from pathlib import Path
 
-from tests.live.server import Installation, free_port
-from tests.live.services import Postgres, Service, program
+from tests.live.processes import Service, free_port, program
+from tests.live.server import Installation
+from tests.live.services import Postgres
 
 CHECKOUT = Path(__file__).parents[2]
 

@@ -2,33 +2,23 @@
 
 import os
 import re
-import socket
 import sqlite3
 import subprocess
 import sys
 import sysconfig
-import time
 from contextlib import closing
 from pathlib import Path
 
 import psycopg2
 
+from tests.live.processes import Service, free_port, wait_for  # noqa: F401
+
 # CI names the program of a wheel that it has installed, without the extras, outside the checkout.
 INTRICACY = os.environ.get("INTRICACY_PROGRAM") or Path(sysconfig.get_path("scripts")) / "intricacy"
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
-
-
-def wait_for(condition, seconds=60, what=None):
-    """Return the condition's first true value."""
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, f"no {what or condition.__name__} in {seconds} s"
-        time.sleep(0.1)
-    return value
+ISSUE_TOKEN = """
+from intricacy_web.studies.api_tokens import issue_token
+print(issue_token(User.objects.get(username="researcher")))
+"""
 
 
 class Installation:
@@ -53,49 +43,36 @@ class Installation:
             return cursor.fetchall()
 
     def api_token(self):
-        return self.manage("drf_create_token", "researcher").split()[2]
+        """A new one, which replaces the last."""
+        return self.manage("shell", "-v0", "-c", ISSUE_TOKEN).strip()
 
 
-class Server(Installation):
-    """Use as a context manager. It is on SQLite unless `environment` says otherwise."""
+class Server(Service, Installation):
+    """It is on SQLite unless `environment` says otherwise."""
 
-    def __init__(self, folder, command="serve", **environment):
-        self.command = command
+    def __init__(self, folder, command="serve", launcher=INTRICACY, **environment):
+        port = free_port()
         self.data_dir = folder / "data"
-        self.log = folder / "server.log"
-        self.port = free_port()
-        self.url = f"http://127.0.0.1:{self.port}"
+        self.url = f"http://127.0.0.1:{port}"
         own = {"DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "DJANGO_ALLOW_ASYNC_UNSAFE"}
         inherited = {name: value for name, value in os.environ.items() if name not in own}
-        self.environment = inherited | {"INTRICACY_DATA_DIR": str(self.data_dir)} | environment
-
-    def __enter__(self):
-        self.start()
-        return self
+        super().__init__(
+            [launcher, command, "--port", port, "--data-dir", self.data_dir],
+            folder / "server.log",
+            port,
+            inherited | {"INTRICACY_DATA_DIR": str(self.data_dir)} | environment,
+            start_new_session=True,
+        )
 
     def __exit__(self, *_):
         self.stop()
 
     def start(self):
-        with self.log.open("w") as log:
-            self.process = subprocess.Popen(
-                [INTRICACY, self.command, "--port", str(self.port), "--data-dir", self.data_dir],
-                cwd=self.log.parent,
-                env=self.environment,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-            )
+        self.log.unlink(missing_ok=True)
+        super().start()
 
-        def greeting():
-            assert self.process.poll() is None, self.output
-            return "Ctrl-C" in self.output
-
-        try:
-            wait_for(greeting, 120)
-        except BaseException:
-            self.stop()
-            raise
+    def is_ready(self):
+        return "Ctrl-C" in self.output
 
     def stop(self):
         self.process.terminate()

@@ -2,16 +2,19 @@
 
 import io
 import json
+import shutil
+import sqlite3
 import zipfile
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import httpx
 import pytest
 
 from intricacy_web.exports.codebook import TABLES
 from intricacy_web.participation.simulation import SimulatedParticipant, VisitClient
+from tests.live.deployment.manual_steps import follow, shell, step
 from tests.live.faults.scenario import Run
-from tests.live.faults.setups import Laptop
+from tests.live.faults.setups import QUICK, Laptop
 from tests.live.production import Production
 from tests.live.researcher import researcher_api
 from tests.live.services import S3
@@ -57,28 +60,32 @@ def reach(study, installation):
 
 
 def test_a_lab_moves_to_postgresql_and_back(lab, tmp_path):
-    with S3(tmp_path) as s3, Production(tmp_path, **s3.settings) as production:
-        production.web.kill()
-        succeeded(production.intricacy("restore", lab.folder / "after.zip"))
-        production.web.start()
+    with S3(tmp_path) as s3, Production(tmp_path, **s3.settings, **QUICK) as production:
+        succeeded(production.intricacy("sign-in"))  # as whoever set it up has done
+        shutil.copy(lab.folder / "after.zip", tmp_path / "lab.zip")
+        follow(step("lab.zip"), production)
         with reach(lab.study, production) as api:
             assert exports(lab.study) == lab.exports
             # New rows must not collide with restored ones.
             SimulatedParticipant(VisitClient(api, lab.study.link, 0), "late").take_part()
             assert lab.study.settled()["fit"]["participants"] == 7
             later = exports(lab.study)
-        succeeded(production.intricacy("backup", tmp_path / "production.zip"))
+        follow(step("today.zip"), production)
 
         refused = production.intricacy("restore", lab.folder / "after.zip")
         assert (refused.returncode, "--overwrite" in refused.stderr) == (1, True)
+        refused = production.intricacy("restore", lab.folder / "after.zip", "--overwrite")
+        assert (refused.returncode, "Stop the server" in refused.stderr) == (1, True)
         assert production.sql("SELECT count(*) FROM participation_visit") == [(7,)]
         for service in [production.web, production.worker]:
             service.kill()
         succeeded(production.intricacy("restore", lab.folder / "after.zip", "--overwrite"))
         assert production.sql("SELECT count(*) FROM participation_visit") == [(6,)]
+        with zipfile.ZipFile(max(production.data_dir.glob("replaced-*.zip"))) as replaced:
+            assert json.loads(replaced.read("manifest.json"))["rows"]["participation.visit"] == 7
 
     laptop = Laptop(tmp_path)
-    succeeded(laptop.intricacy("restore", tmp_path / "production.zip"))
+    succeeded(laptop.intricacy("restore", tmp_path / "today.zip"))
     key = "media/participant-key"
     assert (laptop.data_dir / key).read_text() == (lab.setup.data_dir / key).read_text()
     with laptop, reach(lab.study, laptop):
@@ -91,6 +98,35 @@ def test_a_backup_made_during_the_study_holds_what_was_saved_by_then(lab, tmp_pa
     rated = "SELECT id, rating, rated_at FROM participation_trial WHERE rating IS NOT NULL"
     assert set(laptop.sql(rated)) < set(lab.setup.sql(rated))
     assert len(laptop.sql(rated)) >= lab.saved_before
+
+
+def test_a_lost_image_does_not_keep_the_ratings_from_being_saved(lab, tmp_path):
+    laptop = Laptop(tmp_path)
+    shutil.copytree(lab.setup.data_dir, laptop.data_dir)
+    lost = next(path for path in laptop.data_dir.glob("media/originals/**/*") if path.is_file())
+    lost.unlink()
+    saved = laptop.intricacy("backup", tmp_path / "b.zip")
+    assert (saved.returncode, lost.name in saved.stderr) == (1, True), saved.stderr
+
+    shutil.rmtree(laptop.data_dir)
+    succeeded(laptop.intricacy("restore", tmp_path / "b.zip"))
+    trials = "SELECT * FROM participation_trial"
+    assert laptop.sql(trials) == lab.setup.sql(trials)
+
+
+def test_a_laptop_is_backed_up_and_restored_as_the_manual_says(lab, tmp_path):
+    save, load = step("while studies run").splitlines()
+    laptop = Laptop(tmp_path)
+    shell(save, tmp_path, lab.setup.environment)
+    shell(load, tmp_path, laptop.environment)
+    assert laptop.sql("SELECT count(*) FROM participation_visit") == [(6,)]
+
+    with closing(sqlite3.connect(laptop.data_dir / "intricacy.sqlite3")) as database, database:
+        database.execute(
+            "INSERT INTO django_migrations VALUES (NULL, 'studies', '9999', '2030-01-01')"
+        )
+    refused = laptop.intricacy("serve", "--port", laptop.port)
+    assert (refused.returncode, "newer release" in refused.stderr) == (1, True), refused.stderr
 
 
 def altered(backup, path, change):

@@ -6,9 +6,9 @@ import ssl
 import httpx
 import pytest
 
-from intricacy_web.operations.web_server import MAX_PROCESSES
 from intricacy_web.participation.simulation import SimulatedParticipant, VisitClient
 from intricacy_web.participation.simulation.client import CONFIG
+from tests.live.deployment.manual_steps import follow, shell, step
 from tests.live.faults.scenario import IMAGES
 from tests.live.production import CHECKOUT, Production, compose_config, new_secrets
 from tests.live.researcher import RemoteStudy, researcher_api
@@ -40,8 +40,11 @@ def visitor(production, address=VISITOR, **options):
     return httpx.Client(transport=transport, timeout=60, **options)
 
 
-def test_only_the_proxy_publishes_ports_and_every_service_is_watched():
-    services = json.loads(compose_config(DOMAIN="example.org", **new_secrets()).stdout)["services"]
+def test_only_the_proxy_publishes_ports_and_every_service_is_watched(tmp_path):
+    shell(step("DOMAIN=").partition("\ndocker")[0], tmp_path, {})
+    assert (tmp_path / ".env").stat().st_mode & 0o777 == 0o600
+    variables = dict(line.split("=") for line in (tmp_path / ".env").read_text().splitlines())
+    services = json.loads(compose_config(**variables).stdout)["services"]
     assert set(services) == {"proxy", "web", "worker", "sweep", "database", "broker"}
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
     assert all(service["healthcheck"] and service["restart"] for service in services.values())
@@ -75,7 +78,7 @@ def test_the_whole_job_runs_over_https_on_a_prefork_worker(production, api):
 
 
 def test_a_researcher_signs_in_with_the_printed_link(production, api):
-    link = production.intricacy("sign-in").stdout.split()[-1]
+    link = follow(step("DOMAIN=").partition("\nEND\n")[2], production).split()[-1]
     with visitor(production, follow_redirects=True) as browser:
         home = browser.get(link)
         assert (home.status_code, home.url.path) == (200, "/admin/")
@@ -95,9 +98,8 @@ def test_throttles_see_the_visitor_through_the_proxy_whatever_they_claim(product
                 headers={"Authorization": f"Bearer {config['new_code']}"},
             ).status_code
 
-    # Each web process keeps its own count.
-    tries = [start(VISITOR, f"192.0.2.{claim}") for claim in range(2 * MAX_PROCESSES + 1)]
-    assert set(tries) == {200, 429}
+    # Each has a connection of its own, so they reach different web processes.
+    assert [start(VISITOR, f"192.0.2.{claim}") for claim in range(8)] == [200] * 2 + [429] * 6
     assert [start("127.0.0.78", "192.0.2.0") for _ in range(2)] == [200, 200]
 
 

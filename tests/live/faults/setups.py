@@ -5,8 +5,7 @@ from contextlib import contextmanager
 import psutil
 
 from tests.live.production import Production
-from tests.live.server import Server, wait_for
-from tests.live.services import listens
+from tests.live.server import Server
 
 QUICK = {
     "INTRICACY_SWEEP_SECONDS": "1",
@@ -20,10 +19,7 @@ class Laptop(Server):
         super().__init__(folder, **QUICK)
 
     def kill_and_restart_web(self):
-        for process in [*self._children(), self.process]:
-            process.kill()
-        self.process.wait()
-        wait_for(lambda: not listens(self.port), 10, "closing of the port")
+        self.kill()
         self.start()
 
     def worker_processes(self):

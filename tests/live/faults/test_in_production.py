@@ -3,8 +3,10 @@ import pytest
 
 from tests.live.faults.common import Faults
 from tests.live.faults.setups import Cluster
+from tests.live.processes import Service
 from tests.live.server import wait_for
-from tests.live.services import S3, Service
+from tests.live.services import S3
+from tests.manual import example
 
 pytestmark = pytest.mark.live
 
@@ -46,9 +48,8 @@ class TestProduction(Faults):
         wait_for(lambda: health(setup)[0] == 200, what="return to health")
 
     def test_an_older_fit_finishes_after_a_newer_one(self, setup, run, undisturbed):
-        elsewhere = Service(
-            setup.worker.command, setup.folder / "second.log", None, setup.environment
-        )
+        command = example("docs/deployment.md", "sh", "celery").split()
+        elsewhere = Service(command, setup.folder / "second.log", None, setup.environment)
         with run:
             run.finish_early_participants()
             frozen = run.freeze_worker_during(run.study, "fit")
