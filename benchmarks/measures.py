@@ -24,6 +24,7 @@ from skimage import data
 from benchmarks.harness import CHECKOUT, DATA, ONE_THREAD, best_seconds, peer_python, print_table
 from intricacy import measure
 from intricacy.images import Pixels, encode_png, load_image
+from intricacy.measures import Picture
 
 TARGETS = {"feature_congestion": 50, "subband_entropy": 20, "regions": 2.5}
 TARGET_FOR_ALL = 12
@@ -63,7 +64,7 @@ def run_peers(pixels: Pixels, names: list[str], scratch: Path) -> dict[str, list
 
 
 def our_seconds(pixels: Pixels, only: list[str] | None = None) -> float:
-    return best_seconds(partial(measure, pixels, only, max_side=0), clock=time.process_time)
+    return best_seconds(lambda: Picture(pixels, 0).measure(only), clock=time.process_time)
 
 
 def label(pixels: Pixels) -> str:
@@ -115,7 +116,7 @@ def growth(photos: list[Pixels]) -> None:
 
 
 def command_seconds(*arguments: str | Path, **environment: str) -> float:
-    command = [sys.executable, "-c", "from intricacy.cli import main; main()", "measure"]
+    command = [sys.executable, "-c", "from intricacy_web.commands import main; main()", "measure"]
     run = partial(subprocess.check_output, [*command, *arguments], env=os.environ | environment)
     return best_seconds(run, repeats=1)
 
@@ -124,11 +125,14 @@ def command_line(scratch: Path) -> None:
     photo, cache = min(SCENES.iterdir()), str(scratch / "compiled")
     first, later = (command_seconds(photo, NUMBA_CACHE_DIR=cache) for _ in range(2))
     one, two = (command_seconds(SCENES, "--jobs", jobs, NUMBA_CACHE_DIR=cache) for jobs in "12")
+    script = [sys.executable, "-c", "import sys, intricacy; intricacy.measure(sys.argv[1])", photo]
+    library = best_seconds(partial(subprocess.check_call, script))
     count = len(list(SCENES.iterdir()))
     rows = [
         ["`--help`", f"{command_seconds('--help'):.2f}"],
         ["One photograph, first run after installing", f"{first:.2f}"],
         ["One photograph, later runs", f"{later:.2f}"],
+        ["One photograph, by `intricacy.measure` in a new process", f"{library:.2f}"],
         [f"{count} photographs, one core", f"{one:.2f}"],
         [f"{count} photographs, two cores", f"{two:.2f} ({one / two:.2f}x; target 1.8x)"],
     ]

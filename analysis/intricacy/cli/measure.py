@@ -45,12 +45,12 @@ def measure(
 ) -> None:
     """Compute the paper's 11 measures, Feature Congestion and Subband Entropy.
 
-    Unless --only is given, the extra features of the ridge and general models follow them.
+    Unless --only is given, what else the models need follows: extra features and a thumbnail.
     An image that cannot be used is named, the others are measured, and the exit status is 1.
     """
     from intricacy import measures
     from intricacy.images import check_max_side, find_images
-    from intricacy.models.features import FEATURES, extra_features
+    from intricacy.models import FEATURES, extra_features, perceptual_fingerprint
     from intricacy.tables import table_format, write_table
 
     wanted = None if only is None else [name.strip() for name in only.strip(", ").split(",")]
@@ -67,8 +67,11 @@ def measure(
         values = picture.measure(names).values()
         if maps_folder:
             measures.save_maps(measures.maps(picture), maps_folder, name)
-        features = () if wanted else extra_features(picture.pixels).values()
-        return [name, *values, width, height, max_side, *features]
+        cells: list[str | float] = [name, *values, width, height, max_side]
+        if not wanted:
+            cells += extra_features(picture.pixels).values()
+            cells.append(perceptual_fingerprint(picture.pixels))
+        return cells
 
     rows = []
     for result in measures.map_images(row, files, max_side, jobs, progress=True):
@@ -77,8 +80,8 @@ def measure(
         else:
             rows.append(result)
     if rows:
-        header = ["image", *names, "width", "height", "max_side", *(() if wanted else FEATURES)]
-        write_table(output, header, rows)
+        for_models = () if wanted else (*FEATURES, "thumbnail")
+        write_table(output, ["image", *names, "width", "height", "max_side", *for_models], rows)
     if len(rows) < len(files):
         say(f"Measured {len(rows):,} of {len(files):,} images.")
         raise typer.Exit(1)

@@ -5,12 +5,10 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
-
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
 
 from intricacy.images import DEFAULT_MAX_SIDE, ImageError, check_max_side, fingerprint
 from intricacy.measures.picture import Picture
@@ -75,18 +73,17 @@ def map_images(
 
     def run(name: str) -> T | Refused:
         try:
-            return job(name, Picture(files[name], max_side))
+            return job(name, Picture(files[name], max_side, spare_core=len(files) < threads))
         except ImageError as error:
             return Refused(name, str(error))
 
-    with _progress_bar(progress) as bar:
-        task = bar.add_task("Measuring", total=len(files))
+    with _progress_bar(len(files), progress and sys.stderr.isatty()) as advance:
         pool = ThreadPoolExecutor(threads)
         queued: deque[Future[T | Refused]] = deque()
         try:
             for name in files:
                 queued.append(pool.submit(run, name))
-                queued[-1].add_done_callback(lambda _: bar.advance(task))
+                queued[-1].add_done_callback(lambda _: advance())
                 if len(queued) >= QUEUED_PER_THREAD * threads:
                     yield queued.popleft().result()
             while queued:
@@ -102,13 +99,22 @@ def cores() -> int:
     return os.cpu_count() or 1
 
 
-def _progress_bar(wanted: bool) -> Progress:
-    return Progress(
+@contextmanager
+def _progress_bar(total: int, is_shown: bool) -> Iterator[Callable[[], None]]:
+    """Gives the function that counts one more image."""
+    if not is_shown:
+        yield lambda: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    with Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
         console=Console(stderr=True),
         transient=True,
         redirect_stdout=False,
         refresh_per_second=4,
-        disable=not (wanted and sys.stderr.isatty()),
-    )
+    ) as bar:
+        task = bar.add_task("Measuring", total=total)
+        yield lambda: bar.advance(task)

@@ -1,6 +1,7 @@
 """An image under measurement, with the steps that several measures share."""
 
 from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -9,16 +10,31 @@ from intricacy.measures.registry import select
 
 T = TypeVar("T")
 
+# About half of the work, which shares no step with the other half.
+SEGMENTING = ("regions", "color_harmony")
+
 
 class Picture:
     """Pass one to several measures, or to `maps`, and they compute nothing twice."""
 
-    def __init__(self, image: ImageSource, max_side: int = DEFAULT_MAX_SIDE) -> None:
+    def __init__(
+        self, image: ImageSource, max_side: int = DEFAULT_MAX_SIDE, spare_core: bool = False
+    ) -> None:
         self.pixels = load_image(image, max_side)
+        self.spare_core = spare_core
         self.steps: dict[object, Any] = {}
 
     def measure(self, only: Iterable[str] | None = None) -> dict[str, float]:
-        return {entry.name: entry.function(self) for entry in select(only)}
+        functions = {entry.name: entry.function for entry in select(only)}
+        if self.spare_core:
+            with ThreadPoolExecutor(1) as other_core:  # a step that fails there fails again below
+                for name, function in functions.items():
+                    if name in SEGMENTING:
+                        other_core.submit(function, self)
+                for name, function in functions.items():
+                    if name not in SEGMENTING:
+                        function(self)
+        return {name: function(self) for name, function in functions.items()}
 
 
 def step(function: Callable[[Picture], T]) -> Callable[[Picture | ImageSource], T]:
@@ -43,6 +59,6 @@ def measure(
 
     `only` names the measures wanted. A larger image is first reduced to a longest side of
     `max_side`; 0 keeps its size. Most measures depend on that size, so compare like with like.
-    Safe to call from several threads, which then run in parallel.
+    It uses two threads, and is safe to call from several, which then run in parallel.
     """
-    return Picture(image, max_side).measure(only)
+    return Picture(image, max_side, spare_core=True).measure(only)

@@ -21,7 +21,7 @@ import intricacy
 from intricacy.cli import build_app
 from intricacy.images import DEFAULT_MAX_SIDE, find_images, fingerprint
 from intricacy.measures import MEASURES, Measured, Refused, map_images, measure_files
-from intricacy.models import FEATURES
+from intricacy.models import FEATURES, perceptual_fingerprint
 
 PHOTO = data.astronaut()[:60, 150:230]
 PAGE = Path(__file__).parents[3] / "docs" / "measures.md"
@@ -55,10 +55,20 @@ def test_a_folder_gives_a_row_per_image_with_the_library_s_values(photos):
     result = run(photos)
     first, second = rows(result)
     assert (result.exit_code, result.stderr) == (0, "")
-    assert list(first) == ["image", *MEASURES, "width", "height", "max_side", *FEATURES]
+    assert list(first) == [
+        "image",
+        *MEASURES,
+        "width",
+        "height",
+        "max_side",
+        *FEATURES,
+        "thumbnail",
+    ]
     assert (first["image"], second["image"]) == ("harbour.png", "été 2020/B.BMP")
     assert {name: float(first[name]) for name in MEASURES} == intricacy.measure(PHOTO)
-    assert run(photos, "--jobs", 1).stdout == result.stdout
+    assert first["thumbnail"].lstrip("'") == perceptual_fingerprint(PHOTO)
+    for jobs in (1, 4):  # With 4, each image has a core to spare.
+        assert run(photos, "--jobs", jobs).stdout == result.stdout
 
 
 @pytest.mark.parametrize(
