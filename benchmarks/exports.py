@@ -49,25 +49,40 @@ def main() -> None:
     connection.connection.execute(FILL_IN)
 
     times, memory = [], []
-    for study, count, extension in [
-        (small, "20,000", "csv"),
-        (large, "1,000,000", "csv"),
-        (small, "20,000", "xlsx"),
+    for study, count, extension, repeats in [
+        (small, "20,000", "csv", 9),
+        (large, "1,000,000", "csv", 2),
+        (small, "20,000", "xlsx", 2),
     ]:
-        jobs = partial(_download, client, study, extension), partial(_pandas, study, extension)
-        ours, theirs = (best_seconds(job, 2, time.process_time) for job in jobs)
+        download = partial(_download, client, study, f"ratings.{extension}")
+        jobs = download, partial(_pandas, study, extension)
+        ours, theirs = (best_seconds(job, repeats, time.process_time) for job in jobs)
         times.append(
-            [count, extension.upper(), f"{ours:.2f}", f"{theirs:.2f}", f"{theirs / ours:.1f}"]
+            [count, extension.upper(), f"{ours:.3f}", f"{theirs:.3f}", f"{theirs / ours:.1f}"]
         )
         if extension == "csv":
             memory.append([count, _peak(jobs[0]), _peak(partial(_read_sql, study))])
     header = ["Ratings", "Format", "Intricacy", "pandas", "Times as fast"]
     print_table("Exporting ratings from SQLite (CPU s)", header, times)
     print_table("Peak memory of CSV (MB)", ["Ratings", "Intricacy", "pandas.read_sql"], memory)
+    _whole_studies(client, {"20,000": small, "1,000,000": large})
 
 
-def _download(client: "Client", study: "Study", extension: str) -> None:
-    response = client.get(f"/api/studies/{study.pk}/exports/ratings.{extension}")
+def _whole_studies(client: "Client", studies: dict[str, "Study"]) -> None:
+    from intricacy_web.results.worker import do_all_work
+
+    do_all_work()
+    rows = []
+    for count, study in studies.items():
+        jobs = (
+            partial(_download, client, study, file) for file in ["workbook.xlsx", "archive.zip"]
+        )
+        rows.append([count, *(f"{best_seconds(job, 1, time.process_time):.2f}" for job in jobs)])
+    print_table("A study of 1,000 tiny images (CPU s)", ["Ratings", "Workbook", "Archive"], rows)
+
+
+def _download(client: "Client", study: "Study", file: str) -> None:
+    response = client.get(f"/api/studies/{study.pk}/exports/{file}")
     assert sum(map(len, response.streaming_content)) > 500_000
 
 

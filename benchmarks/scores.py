@@ -14,7 +14,13 @@ from benchmarks.harness import best_seconds, print_table
 from benchmarks.pandas_scores import pandas_scores
 from intricacy.scoring import Ratings, participant_quality, reliability, score
 
-DESIGNS = [(26, 49, 49), (1_000, 1_000, 1_000), (10_000, 10_000, 100), (100_000, 100_000, 10)]
+DESIGNS = [
+    (26, 49, 49),
+    (260, 490, 490),
+    (1_000, 1_000, 1_000),
+    (10_000, 10_000, 100),
+    (100_000, 100_000, 10),
+]
 
 
 def simulated(participants: int, images: int, each: int) -> pd.DataFrame:

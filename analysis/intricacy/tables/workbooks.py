@@ -1,7 +1,8 @@
 """Write Excel workbooks, in which text goes into text cells and so never runs as a formula."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from typing import IO, Any
+from itertools import chain
+from typing import IO
 
 from intricacy.errors import InputError
 from intricacy.tables.cells import Plain, Rows, plain
@@ -30,20 +31,21 @@ def write_workbook(stream: IO[bytes], file_format: str, sheets: Sheets) -> None:
 
 
 def _write_xlsx(stream: IO[bytes], sheets: Sheets) -> None:
-    import xlsxwriter
+    from rustpy_xlsxwriter import write_worksheets
 
-    with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
-        bold = book.add_format({"bold": True})
-        for title, (header, rows) in sheets.items():
-            sheet = book.add_worksheet(title)
-            sheet.freeze_panes(1, 0)
-            for column, name in enumerate(header):
-                sheet.set_column(column, column, _width(name))
-                sheet.write_string(0, column, name, bold)
-            # The all-purpose `write` would turn text into formulas and links.
-            writers: dict[type, Any] = {str: sheet.write_string, bool: sheet.write_boolean}
-            for row, column, value in _cells("xlsx", header, rows):
-                writers.get(type(value), sheet.write_number)(row, column, value)
+    def records(header: Sequence[str], rows: Rows) -> Iterator[dict[str, Plain]]:
+        checked = _checked("xlsx", header, rows)
+        # The header is taken from the first record, so an empty table needs an empty one.
+        for cells in chain([next(checked, [None] * len(header))], checked):
+            yield dict(zip(header, cells, strict=True))
+
+    write_worksheets(
+        [(title, records(*table)) for title, table in sheets.items()],
+        stream,
+        freeze_panes={"general": {"row": 1}},
+        bold_headers=True,
+        column_widths={title: list(map(_width, header)) for title, (header, _) in sheets.items()},
+    )
 
 
 def _write_xls(stream: IO[bytes], sheets: Sheets) -> None:
@@ -53,25 +55,27 @@ def _write_xls(stream: IO[bytes], sheets: Sheets) -> None:
     bold = xlwt.easyxf("font: bold on")
     for title, (header, rows) in sheets.items():
         sheet = book.add_sheet(title)
-        for row, column, value in _cells("xls", header, rows):
-            sheet.write(row, column, value)
+        for row, cells in enumerate(_checked("xls", header, rows), start=1):
+            for column, value in enumerate(cells):
+                if value is not None and value != "":
+                    sheet.write(row, column, value)
         for column, name in enumerate(header):
             sheet.col(column).width = 256 * _width(name)
             sheet.write(0, column, name, bold)
     book.save(stream)
 
 
-def _cells(file_format: str, header: Sequence[str], rows: Rows) -> Iterator[tuple[int, int, Plain]]:
+def _checked(file_format: str, header: Sequence[str], rows: Rows) -> Iterator[list[Plain]]:
     for row, cells in enumerate(rows, start=1):
         check_fits(file_format, row, len(header))
-        for column, value in enumerate(map(plain, cells)):
+        values = list(map(plain, cells))
+        for value in values:
             if isinstance(value, str) and len(value) > MOST_CHARACTERS:
                 raise InputError(
-                    f"Row {row + 1} has more text under '{header[column]}' than the "
+                    f"Row {row + 1} has more text under '{header[values.index(value)]}' than the "
                     f"{MOST_CHARACTERS:,} characters that a cell can hold. Use CSV instead."
                 )
-            if value is not None and value != "":
-                yield row, column, value
+        yield values
 
 
 def _width(name: str) -> int:

@@ -14,12 +14,14 @@ from intricacy_web.reports.coding import as_rules
 from intricacy_web.reports.models import Criterion
 from intricacy_web.results import read
 from intricacy_web.studies.errors import ConflictError
+from intricacy_web.studies.images.reading import LostFileError, stimulus_png
 from intricacy_web.studies.models import Stimulus, Study
 
 BEHIND = (
     "The results are behind the ratings, so an archive would not reproduce them. Try again when "
     "the dashboard is up to date, or pause the study first. The single tables are available now."
 )
+LOST = "These images were lost from the server's storage, so this archive lacks them:"
 _UNPORTABLE = re.compile(r'[<>:"\\|?*]|^\.|[. ]$')
 LONGEST_NAME = 200  # bytes; file systems stop at 255
 
@@ -61,11 +63,15 @@ def _chunks(study: Study, options: Options, folder: str) -> Iterator[bytes]:
                 file.writelines(content)
         _check_current(study)
         yield pipe.drain()
+        lost = []
         for path, stimulus in images.items():
-            with stimulus.image.open("rb") as image:
-                archive.writestr(member(path), image.read(), compresslevel=0)
-            stimulus.image.file = None  # or remote storage would keep every download until the end
+            try:
+                archive.writestr(member(path), stimulus_png(stimulus), compresslevel=0)
+            except LostFileError:
+                lost.append(path)
             yield pipe.drain()
+        if lost:
+            archive.writestr(member("MISSING-IMAGES.txt"), "\n".join([LOST, *lost, ""]))
     yield pipe.drain()
 
 

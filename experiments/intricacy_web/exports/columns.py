@@ -1,15 +1,25 @@
 """One list of columns drives each export, its codebook and the archive's metadata."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice, repeat
 from typing import Any, Literal
 
-from django.db.models import Expression, QuerySet, Subquery, TextField, Value
-from django.db.models.functions import Cast, Concat, NullIf, Replace, Substr
+from django.db.models import (
+    Expression,
+    ExpressionWrapper,
+    F,
+    Field,
+    Func,
+    QuerySet,
+    Subquery,
+    TextField,
+)
 
 from intricacy_web.studies.models import Study
 
-ROWS_AT_ONCE = 1000
+ROWS_AT_ONCE = 500
+BOOLEANS: Mapping[Any, Any] = {0: False, 1: True}  # as SQLite stores them
 
 
 @dataclass(frozen=True)
@@ -54,30 +64,31 @@ class ExportTable:
 
     def rows(self, study: Study, options: Options) -> Iterator[tuple[Any, ...]]:
         """Read a part at a time."""
-        query = self.query(study, options)
-        columns = self.columns(options)[:-1]
-        sources = [column.source or column.name for column in columns]
-        if not self.unpack:
-            rows = query.values_list(*sources).iterator(ROWS_AT_ONCE)
-        else:
+        return chain.from_iterable(self._parts(study, options))
+
+    def _parts(self, study: Study, options: Options) -> Iterator[Iterable[tuple[Any, ...]]]:
+        """Values are translated a column at a time, which Django would do a cell at a time."""
+        query, columns = self.query(study, options), self.columns(options)[:-1]
+        if self.unpack:
+            keys = [str(column.source or column.name) for column in columns]
             records = map(self.unpack, query.iterator(ROWS_AT_ONCE))
-            rows = (tuple(record.get(str(source)) for source in sources) for record in records)
-        for index, column in enumerate(columns):
-            if column.lookup:
-                rows = _looked_up(rows, index, column.lookup(study))
-        last = (study.is_simulated,)
-        return (row + last for row in rows)
+            rows = (tuple(map(record.get, keys)) for record in records)
+        else:
+            rows = query.values_list(*map(_as_stored, columns)).iterator(ROWS_AT_ONCE)
+        meanings = {at: BOOLEANS for at, c in enumerate(columns) if c.type == "boolean"}
+        meanings |= {at: c.lookup(study) for at, c in enumerate(columns) if c.lookup}
+        while values := list[Iterable[Any]](zip(*islice(rows, ROWS_AT_ONCE), strict=True)):
+            for at, meaning in meanings.items():
+                values[at] = map(meaning.get, values[at])
+            yield zip(*values, repeat(study.is_simulated))
 
 
-def _looked_up(
-    rows: Iterator[tuple[Any, ...]], index: int, values: Mapping[Any, Any]
-) -> Iterator[tuple[Any, ...]]:
-    return ((*row[:index], values.get(row[index]), *row[index + 1 :]) for row in rows)
+def _as_stored(column: Column) -> str | Expression | Subquery:
+    source = column.source or column.name
+    return ExpressionWrapper(F(str(source)), Field()) if column.type == "boolean" else source
 
 
 def utc_time(field: str | Expression) -> Expression:
     """A time as ISO 8601 text. The database does this many times faster than Python would."""
-    seconds = Replace(Substr(Cast(field, TextField()), 1, 19), Value(" "), Value("T"))
-    return NullIf(
-        Concat(seconds, Value("Z"), output_field=TextField()), Value("Z"), output_field=TextField()
-    )
+    template = "REPLACE(SUBSTR(CAST(%(expressions)s AS text), 1, 19), ' ', 'T') || 'Z'"
+    return Func(field, template=template, output_field=TextField())

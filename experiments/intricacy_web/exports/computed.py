@@ -12,7 +12,9 @@ from intricacy_web.studies.models import Study
 
 
 def _images(study: Study, options: Options) -> QuerySet[Any, Any]:
-    return read.image_rows(study).annotate(max_side=F("study__max_side"))
+    return read.image_rows(study).annotate(
+        max_side=F("study__max_side"), gray_thumbnail=F("measurement__fingerprint")
+    )
 
 
 def _features() -> list[Column]:
@@ -20,6 +22,11 @@ def _features() -> list[Column]:
 
     description = "Not in the paper: gradients or corners at one scale, for the ridge model."
     return [Column(name, "number", description) for name in FEATURES]
+
+
+def _for_models() -> list[Column]:
+    description = "12 x 12 gray levels in base64, by which fit and evaluate recognise copies."
+    return [*_features(), Column("thumbnail", "text", description, "gray_thumbnail")]
 
 
 def _feature_weights() -> list[Column]:
@@ -77,7 +84,7 @@ IMAGES = ExportTable(
     ],
     _images,
     lambda image: image | (image["measures"] or {}),
-    _features,
+    _for_models,
 )
 
 FITS = ExportTable(

@@ -7,8 +7,9 @@ import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
+from python_calamine import CalamineWorkbook
 
 from intricacy.errors import InputError
 from intricacy.tables import check_fits, csv_chunks, read_table, table_bytes, write_table
@@ -62,9 +63,24 @@ def test_ascii_csv_has_no_byte_order_mark():
     assert table_bytes("csv", ["a", "b"], [(True, None)]) == b"a,b\nTRUE,\n"
 
 
+@pytest.mark.parametrize("extension", ["xlsx", "xls"])
+def test_a_workbook_keeps_each_cells_own_type_and_an_empty_tables_header(extension):
+    def read(rows):
+        content = io.BytesIO(table_bytes(extension, ["a", "b"], rows))
+        book = CalamineWorkbook.from_filelike(content)
+        return book.get_sheet_by_index(0, load_merged_cells=False).to_python()
+
+    cells = read([(1, None), (True, np.float32(0.5)), ("2", False), (float("inf"), "x")])
+    assert cells[1:] == [[1, ""], [True, 0.5], ["2", False], ["", "x"]]
+    assert [row[0] is True for row in cells[1:3]] == [False, True]
+    assert read([]) == [["a", "b"]]
+
+
+@pytest.mark.parametrize("extension", ["csv", "xlsx"])
 @given(st.lists(st.floats(-1e99, 1e99), min_size=1))
-def test_csv_keeps_every_bit_of_a_number(values):
-    content = table_bytes("csv", ["name", "value"], [("x", value) for value in values])
+@example([0.1 + 0.2])
+def test_every_bit_of_a_number_is_kept(extension, values):
+    content = table_bytes(extension, ["name", "value"], [("x", value) for value in values])
     assert read_table(io.BytesIO(content)).numbers(1).tolist() == values
 
 

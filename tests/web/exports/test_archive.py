@@ -6,6 +6,7 @@ from zipfile import ZipFile
 import numpy as np
 import pandas as pd
 import pytest
+from django.core.files.storage import default_storage
 from django.urls import reverse
 from typer.testing import CliRunner
 
@@ -16,6 +17,7 @@ from intricacy.measures import MEASURES
 from intricacy.scoring import score
 from intricacy_web.exports import metadata
 from intricacy_web.exports.downloads import FILES
+from intricacy_web.participant_key import participant_key
 from intricacy_web.participation.models import Answer, Trial, Visit
 from intricacy_web.results import read
 from intricacy_web.results.worker import do_all_work
@@ -196,3 +198,14 @@ def test_no_archive_is_made_if_someone_finishes_while_it_is_packed(signed_in, st
 
     monkeypatch.setattr(metadata, "readme", finish_meanwhile)
     assert signed_in.get(reverse("api:export", args=[study.pk, "archive.zip"])).status_code == 409
+
+
+def test_a_lost_image_is_named_and_the_archive_stays_whole(fetch, study):
+    participant_key()  # the file by which a working storage is known
+    lost = study.stimuli.latest("pk")
+    for file in (lost.image, lost.original):
+        default_storage.delete(file.name)
+    files = files_of(fetch("archive.zip"))
+    paths = json.loads(files["materials/study.json"])["image_files"]
+    assert files["MISSING-IMAGES.txt"].decode().splitlines()[1:] == [paths[lost.name]]
+    assert [name for name, path in paths.items() if path not in files] == [lost.name]

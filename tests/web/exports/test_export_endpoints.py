@@ -3,10 +3,10 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
-from rest_framework.authtoken.models import Token
 
 from intricacy.tables import workbooks
 from intricacy_web.exports.downloads import FILES
+from intricacy_web.studies.api_tokens import issue_token
 from intricacy_web.studies.models import Membership, Role
 from tests.factories import make_researcher, make_study, make_visit
 
@@ -27,7 +27,7 @@ def test_the_page_offers_every_file_and_an_empty_study_has_them_all(signed_in, s
 def test_a_token_gets_the_same_file_as_the_admin(study, researcher, fetch):
     make_visit(study, [1, 2, 3], outside_id="x")
     headers = {
-        "Authorization": f"Token {Token.objects.create(user=researcher)}",
+        "Authorization": f"Token {issue_token(researcher)}",
         "Accept": "text/csv",
     }
     response = Client().get(url("api:export", study), {"outside_ids": "true"}, headers=headers)
