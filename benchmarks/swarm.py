@@ -54,8 +54,8 @@ def ours(x: Floats, y: Floats) -> tuple[float, float]:
     seeds = np.random.SeedSequence(0).spawn(RUNS // swarm.RUNS_PER_BATCH)
 
     def fitness() -> float:
-        search = swarm.Swarm(x, y)
-        return float(np.mean([search.run_batch(seed, swarm.ITERATIONS)[1] for seed in seeds]))
+        search = swarm.Swarm(x)
+        return float(np.mean([search.run_batch(y, seed)[1] for seed in seeds]))
 
     mean = fitness()
     return best_seconds(fitness, clock=time.process_time), mean

@@ -19,7 +19,8 @@ PENALTIES = (0.1, 0.3, 1, 3, 10)
 def train_general(categories: Sequence[Scored], deep: bool) -> Model:
     """These models meet new kinds of image, so their penalty and margin are set for that.
 
-    Both come from predicting each category from the others.
+    Both come from predicting each category from the others. The errors of one category lean the
+    same way, so a quantile of all of them fails whole categories. The margin suits the worst one.
     """
     correlations, errors = [], []
     for held in categories:
@@ -29,7 +30,7 @@ def train_general(categories: Sequence[Scored], deep: bool) -> Model:
         errors.append(predicted - held.scores)
     best = int(np.mean(correlations, axis=0).argmax())
     model = _learner(categories, deep)(PENALTIES[best])
-    return model.trained_on(_pooled(categories), margin(np.hstack(errors)[best]))
+    return model.trained_on(_pooled(categories), max(margin(of[best]) for of in errors))
 
 
 def _learner(categories: Sequence[Scored], deep: bool) -> Callable[[float], Model]:

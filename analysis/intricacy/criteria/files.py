@@ -1,13 +1,15 @@
 """Criteria and coded answers as tables: what the web platform writes, the report command reads."""
 
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from pathlib import Path
 
 from intricacy.criteria.coding import Coding, code
 from intricacy.criteria.rules import NO_CODES, Criterion, check_name, parse_keywords
 from intricacy.errors import InputError
 from intricacy.measures import MEASURES
-from intricacy.tables import Warn, headers, read_answers, read_table
+from intricacy.tables import Table, Warn, headers, read_answers, read_table
 from intricacy.tables.table import header_key
 
 CRITERIA_COLUMNS = ("criterion", "keywords", "measures")
@@ -24,8 +26,8 @@ def answer_row(participant: str, answer: str, coding: Coding) -> tuple[str, ...]
     return participant, answer, "", _joined([*coding.confirmed, *coding.suggested])
 
 
-def read_criteria(path: Path) -> list[Criterion]:
-    table = read_table(path, CRITERIA_COLUMNS)
+def read_criteria(path: Path, warn: Warn = warnings.warn) -> list[Criterion]:
+    table = read_table(path, CRITERIA_COLUMNS, warn)
     names = table.text(table.require("criterion"))
     keywords = table.text(table.require("keywords"))
     column = table.find("measures")
@@ -45,8 +47,10 @@ def read_criteria(path: Path) -> list[Criterion]:
 
 def read_codings(path: Path, criteria: Sequence[Criterion], warn: Warn) -> dict[str, Coding]:
     """The coding of each answer that is not empty. A column `codes` holds what was confirmed."""
+    warn = cache(warn)  # The file is read twice, and each thing is said once.
     answers = read_answers(path, warn)
-    decided = _read_decisions(path, criteria)
+    table = read_table(path, (*headers.PARTICIPANT, *headers.ANSWER), warn)
+    decided = _decisions(table, criteria)
     return {
         participant: code(text, criteria, decided.get(participant, {}))
         for participant, text in answers.items()
@@ -54,8 +58,7 @@ def read_codings(path: Path, criteria: Sequence[Criterion], warn: Warn) -> dict[
     }
 
 
-def _read_decisions(path: Path, criteria: Sequence[Criterion]) -> Mapping[str, dict[str, bool]]:
-    table = read_table(path, (*headers.PARTICIPANT, *headers.ANSWER))
+def _decisions(table: Table, criteria: Sequence[Criterion]) -> Mapping[str, dict[str, bool]]:
     if (column := table.find("codes")) is None:
         return {}
     names = {criterion.name.casefold(): criterion.name for criterion in criteria}

@@ -1,3 +1,4 @@
+from .backbone import DEEP_INSTALL as DEEP_INSTALL
 from .backbone import EMBEDDING_VERSION as EMBEDDING_VERSION
 from .backbone import deep_installed as deep_installed
 from .backbone import embed as embed
@@ -17,7 +18,6 @@ from .fingerprints import FINGERPRINT_VERSION as FINGERPRINT_VERSION
 from .fingerprints import perceptual_fingerprint as perceptual_fingerprint
 from .fitting import FIT_VERSION as FIT_VERSION
 from .fitting import KINDS as KINDS
-from .fitting import MIN_IMAGES as MIN_IMAGES
 from .fitting import Fit as Fit
 from .fitting import Kind as Kind
 from .fitting import Runs as Runs
@@ -37,3 +37,4 @@ from .sources import read_images as read_images
 from .sources import read_study as read_study
 from .statistics import Accuracy as Accuracy
 from .statistics import Estimate as Estimate
+from .validation import MIN_IMAGES as MIN_IMAGES

@@ -21,6 +21,8 @@ EMBEDDING_VERSION = 1
 REPOSITORY = "facebook/dinov2-small"
 REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
 FOLDER_VARIABLE = "INTRICACY_BACKBONE"
+# What the extra holds. Asking pip for Intricacy by name could fetch someone else's package.
+DEEP_INSTALL = 'pip install "torch>=2.6" "transformers>=5.27,<6"'
 # The sum of its last layer's gains, which tells these weights from any others in a folder.
 CHECKSUM = 1138.17386
 
@@ -98,7 +100,7 @@ def _backbone() -> Any:
 @cache
 def _load(folder: str | None) -> Any:
     if not deep_installed():
-        raise InputError('The deep models need PyTorch: pip install "intricacy[deep]"')
+        raise InputError(f"The deep models need PyTorch: {DEEP_INSTALL}")
     if folder and not Path(folder, "config.json").is_file():
         raise InputError(f"{FOLDER_VARIABLE} names {folder}, which has no config.json.")
     import torch

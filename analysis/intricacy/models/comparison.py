@@ -1,31 +1,22 @@
-"""Set models and single measures side by side, on the same folds.
-
-The textbook p-value of a fitted r is false, since the fit chose its parameters to make r large.
-The p-values here come from shuffling the scores and repeating the whole fit.
-"""
+"""Set models and single measures side by side, on the same folds."""
 
 from collections.abc import Iterable
 from functools import partial
 
-import numpy as np
-from threadpoolctl import threadpool_limits
-
 from intricacy.measures import MEASURES
-from intricacy.models.fitting import KINDS, Fit, canonical_order, deep_start, learner_for, train
+from intricacy.models import pso
+from intricacy.models.fitting import KINDS, Fit, Kind, deep_start, learner_for, train
 from intricacy.models.inputs import Inputs
-from intricacy.models.logistic import Logistic, fit_logistic
+from intricacy.models.logistic import Logistic, fit_logistic, nearest_curves
 from intricacy.models.model import Model, Term
-from intricacy.models.pso import PsoLearner
-from intricacy.models.records import Floats, Record, Rows
+from intricacy.models.permutation import PERMUTATIONS, PermutationTest, Trial
+from intricacy.models.records import Floats, Record
+from intricacy.models.ridge import RidgeLearner
 from intricacy.models.statistics import Accuracy, Estimate, accuracy, correlation, pearson
-from intricacy.models.swarm import RUNS_PER_BATCH
-from intricacy.models.validation import FOLDS, Learner, draw_folds, out_of_fold
+from intricacy.models.threads import one_blas_thread
+from intricacy.models.validation import FOLDS, Learner, Split, out_of_fold
 
 BASELINES = ("feature_congestion", "subband_entropy")
-PERMUTATIONS = 999
-# A test on a random part of a larger set is still exact. It only has less power.
-MAX_PERMUTED_IMAGES = 500
-PERMUTATION_ITERATIONS = 20
 
 
 class Contender(Record):
@@ -56,6 +47,7 @@ class Comparison(Record):
     notes: tuple[str, ...] = ()
 
 
+@one_blas_thread()
 def compare(
     fitted: Fit,
     inputs: Inputs,
@@ -66,50 +58,48 @@ def compare(
 
     With no permutations, there are no p-values.
     """
-    order, numbers = canonical_order(inputs, fitted.scores)
-    inputs, scores, seed = inputs.take(order), fitted.scores[order], fitted.seed
-    folds = draw_folds(numbers, seed)
-    test = _PermutationTest(inputs, scores, numbers, seed, permutations)
-    reference = fitted.out_of_fold[:, order]
+    seed, own = fitted.seed, fitted.model.kind
+    split = Split.of(inputs, fitted.scores, seed)
+    inputs, scores, folds = inputs.take(split.order), fitted.scores[split.order], split.folds
+    start, notes = (None, ()) if inputs.embeddings is None else deep_start(inputs)
+    possible = {"pso": pso.PsoLearner.measures(inputs), "deep": inputs.embeddings is not None}
+    kinds = sorted((kind for kind in KINDS if possible.get(kind, True)), key=own.__ne__)
+    measures = inputs.available(measures)
+
+    test = PermutationTest(inputs, scores, split.pictures, seed, permutations)
+    trials: dict[str, Trial] = {kind: _trial(kind, seed, start) for kind in kinds}
+    trials |= {name: partial(_single_trial, name) for name in measures}
+    p_values = test.p_values(trials) if permutations else {}
+    reference = fitted.out_of_fold[:, split.order]
+    own_r = correlation(reference, scores, folds)
 
     def contender(name: str, learner: Learner, model: Model) -> Contender:
-        first = name == fitted.model.kind
-        held_out = reference if first else out_of_fold(learner, inputs, scores, folds)
-        gap = correlation(reference, scores, folds) - correlation(held_out, scores, folds)
-        if name == "pso":
-            learner = partial(
-                PsoLearner, seed=seed, runs=RUNS_PER_BATCH, iterations=PERMUTATION_ITERATIONS
-            )
+        held_out = reference if name == own else out_of_fold(learner, inputs, scores, folds)
+        gap = own_r - correlation(held_out, scores, folds)
         return Contender(
             name=name,
             train_pearson=pearson(model.predict(inputs), scores),
-            cv=accuracy(held_out, scores, folds),
-            difference=None if first else gap.estimate(),
-            p=test.p_value(learner) if permutations else None,
+            cv=fitted.cv if name == own else accuracy(held_out, scores, folds, split.pictures),
+            difference=None if name == own else gap.estimate(split.pictures),
+            p=p_values.get(name),
             logistic=None if name in KINDS else model.logistic,
         )
 
     contenders = []
-    with threadpool_limits(1, "blas"):
-        for kind in sorted(KINDS, key=lambda kind: kind != fitted.model.kind):
-            if (kind == "deep" and inputs.embeddings is None) or (
-                kind == "pso" and not PsoLearner.measures(inputs)
-            ):
-                continue
-            learner = learner_for(kind, inputs, seed)
-            own = kind == fitted.model.kind
-            model = fitted.model if own else train(kind, learner, inputs, scores, seed)[0]
-            contenders.append(contender(kind, learner, model))
-        for name in inputs.available(measures):
-            single = partial(_SingleMeasure, name)
-            contenders.append(contender(name, single, single(inputs)(scores)))
+    for kind in kinds:
+        learner = learner_for(kind, inputs, seed, start)
+        model = fitted.model if kind == own else train(kind, learner, inputs, scores, seed)[0]
+        contenders.append(contender(kind, learner, model))
+    for name in measures:
+        single = partial(_SingleMeasure, name)
+        contenders.append(contender(name, single, single(inputs)(scores)))
     return Comparison(
         contenders=tuple(contenders),
         folds=FOLDS,
         repeats=len(folds),
         permutations=permutations,
         permuted_images=len(test.inputs),
-        notes=() if inputs.embeddings is None else deep_start(inputs)[1],
+        notes=notes,
     )
 
 
@@ -122,22 +112,17 @@ class _SingleMeasure:
         return Model(kind="measure", terms=self._terms, logistic=fit_logistic(self._values, scores))
 
 
-class _PermutationTest:
-    """The real scores get the same single split and the same small swarm as the shuffled ones."""
+def _trial(kind: Kind, seed: int, start: Model | None) -> Trial:
+    def trial(known: Inputs, sets: Floats, new: Inputs) -> Floats:
+        if kind == "pso":
+            return pso.PsoLearner(known, seed, pso.TRIAL_RUNS).predict_each(sets, new)
+        ridge = (
+            RidgeLearner(known, deep=True, start=start) if kind == "deep" else RidgeLearner(known)
+        )
+        return ridge.predict_each(sets, new)
 
-    def __init__(
-        self, inputs: Inputs, scores: Floats, numbers: Rows, seed: int, permutations: int
-    ) -> None:
-        rng = np.random.default_rng(seed)
-        distinct = np.unique(numbers, return_index=True)[1]  # Copies are not exchangeable.
-        rows = rng.permutation(distinct)[:MAX_PERMUTED_IMAGES]
-        self.inputs = inputs.take(rows)
-        self._folds = np.arange(len(rows))[None] % FOLDS
-        shuffled = [rng.permutation(scores[rows]) for _ in range(permutations)]
-        self._sets = np.array([scores[rows], *shuffled])
+    return trial
 
-    def p_value(self, learner: Learner) -> float:
-        held_out = out_of_fold(learner, self.inputs, self._sets, self._folds)
-        pairs = zip(held_out, self._sets, strict=True)
-        r = np.array([correlation(*pair, self._folds).value for pair in pairs])
-        return float(np.mean(r >= r[0]))
+
+def _single_trial(name: str, known: Inputs, sets: Floats, new: Inputs) -> Floats:
+    return nearest_curves(known.matrix([name])[:, 0], sets, new.matrix([name])[:, 0])

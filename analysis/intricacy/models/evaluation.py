@@ -9,6 +9,7 @@ from intricacy.models.logistic import Logistic, fit_logistic
 from intricacy.models.model import Model
 from intricacy.models.records import Numbers, Record
 from intricacy.models.statistics import Estimate, accuracy, pearson
+from intricacy.models.validation import NO_THUMBNAILS, group_copies
 from intricacy.tables import listing
 
 MIN_TEST_IMAGES = 5  # one more than the logistic has parameters
@@ -58,13 +59,14 @@ def evaluate(
     if model.relative:
         notes.append(RELATIVE.format(count=len(inputs)))
     elif not (model.fingerprints and inputs.fingerprints):
-        notes.append("From measures alone, a resized copy of a training image is not recognised.")
+        notes.append(NO_THUMBNAILS)
     if None not in (model.max_side, inputs.max_side) and model.max_side != inputs.max_side:
         notes.append("These images were measured at another size limit than the model's.")
 
     combination, predictions = model.combine(inputs), model.predict(inputs)
     logistic = fit_logistic(combination, scores)
-    found = accuracy(predictions[None], scores, np.zeros((1, len(scores)), np.intp))
+    pictures, _ = group_copies(inputs)
+    found = accuracy(predictions[None], scores, np.zeros((1, len(scores)), np.intp), pictures)
     if found.pearson.value < 0:
         notes.append("Predictions fall as scores rise. The refitted logistic hides that sign.")
     return Evaluation(

@@ -1,28 +1,35 @@
-"""Recognise a training image, even after it has been resized or saved again."""
+"""Recognise a picture that has been resized, saved again, mirrored, turned or cropped."""
 
 import base64
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Annotated
 
 import numpy as np
-from numpy.typing import NDArray
 from PIL import Image
 from pydantic import Field
 
 from intricacy.images import Pixels
-from intricacy.models.records import Floats
+from intricacy.models import crops
+from intricacy.models.crops import SIDE
+from intricacy.models.records import Floats, Mask, Rows, Singles
+from intricacy.models.threads import in_threads
 
 FINGERPRINT_VERSION = 1
-SIDE = 12
+PATTERN = f"^[A-Za-z0-9+/]{{{SIDE**2 * 4 // 3}}}$"
 # Two thumbnails match if their RMS difference, in gray levels, is within this allowance for
 # rounding plus this share of their contrast.
 ALLOWANCE, SHARE = 0.75, 0.08
+# With an SD below this, a thumbnail would match that of any fine texture of the same brightness.
+MIN_CONTRAST = 1.5
 # Two rows of measures match if all are this close, in SDs. That allows for a rounded table, and for
 # another processor's arithmetic. Different images can be as close in only a few measures.
 MANY_MEASURES, CLOSE_IN_MANY, CLOSE_IN_FEW = 8, 0.02, 1e-6
-_ROWS_AT_ONCE = 512
+# Only the pictures most like each one in their coarsest waves are compared closely.
+CANDIDATES, COARSE_WAVES = 2, 6
+_AT_ONCE = 128
 
-Fingerprint = Annotated[str, Field(pattern=f"^[A-Za-z0-9+/]{{{SIDE**2 * 4 // 3}}}$")]
+Fingerprint = Annotated[str, Field(pattern=PATTERN)]
 
 
 def perceptual_fingerprint(pixels: Pixels) -> str:
@@ -31,19 +38,40 @@ def perceptual_fingerprint(pixels: Pixels) -> str:
     return base64.b64encode(gray.resize((SIDE, SIDE), Image.Resampling.BILINEAR).tobytes()).decode()
 
 
-def seen_before(fingerprints: Sequence[str], known: Sequence[str]) -> NDArray[np.bool_]:
-    """For each of `fingerprints`, whether it shows the same picture as one of `known`."""
-    new, old = _thumbnails(fingerprints), _thumbnails(known)
-    limits = (ALLOWANCE + SHARE * old.std(axis=1)) ** 2 * SIDE**2 - (old**2).sum(axis=1)
-    seen = np.zeros(len(new), np.bool_)
-    for start in range(0, len(new), _ROWS_AT_ONCE):
-        block = new[start : start + _ROWS_AT_ONCE]
-        close = (block**2).sum(axis=1, keepdims=True) - 2 * block @ old.T <= limits
-        seen[start : start + _ROWS_AT_ONCE] = close.any(axis=1)
-    return seen
+def featureless(fingerprints: Sequence[str]) -> Mask:
+    """Those that say too little of their pictures to be matched."""
+    return _featureless(_thumbnails(fingerprints))
 
 
-def measured_before(measures: Floats, known: Floats) -> NDArray[np.bool_]:
+def seen_before(fingerprints: Sequence[str], known: Sequence[str]) -> Mask:
+    """For each of `fingerprints`, whether it shows one of `known`, or a part, or more of it."""
+    new, old = _Pictures(fingerprints), _Pictures(known)
+
+    def seen(rows: Rows) -> Mask:
+        wholes = _most_alike(new.views[:1, rows], old.views, CANDIDATES)
+        parts = _most_alike(new.views[:, rows], old.views[:1], CANDIDATES)
+        pairs = rows.repeat(parts.shape[1])
+        found = _is_part(new, pairs, old, wholes.ravel()) | _is_part(old, parts.ravel(), new, pairs)
+        return np.asarray(found.reshape(parts.shape).any(axis=1))
+
+    return np.concatenate(in_threads(seen, _blocks(len(fingerprints))))
+
+
+@lru_cache(1)  # A study is refitted to the same images whenever ratings arrive.
+def copies_among(fingerprints: tuple[str, ...]) -> Rows:
+    """Pairs of rows that show the same picture, as two arrays."""
+    pictures = _Pictures(fingerprints)
+
+    def copies(rows: Rows) -> Rows:
+        others = _most_alike(pictures.views[:1, rows], pictures.views, CANDIDATES + 2)
+        pairs = np.array([rows.repeat(others.shape[1]), others.ravel()])
+        pairs = pairs[:, pairs[0] != pairs[1]]
+        return pairs[:, _is_part(pictures, pairs[0], pictures, pairs[1])]
+
+    return np.hstack(in_threads(copies, _blocks(len(fingerprints))))
+
+
+def measured_before(measures: Floats, known: Floats) -> Mask:
     """For each row of `measures`, whether it is one of the rows of `known`."""
     from scipy.spatial import KDTree
 
@@ -54,6 +82,52 @@ def measured_before(measures: Floats, known: Floats) -> NDArray[np.bool_]:
     return np.asarray(np.isfinite(distances))
 
 
-def _thumbnails(fingerprints: Sequence[str]) -> NDArray[np.float64]:
+# A view is one of the eight ways to mirror and turn a picture, with the number of a starting crop.
+_VIEWS = np.array(
+    [(way, 0) for way in range(8)]
+    + [(way, start) for way in (0, 1) for start in range(1, len(crops.STARTS))]
+)
+
+
+class _Pictures:
+    """Thumbnails in each of the eight ways, and a unit vector for each view of each."""
+
+    def __init__(self, fingerprints: Sequence[str]) -> None:
+        plain = _thumbnails(fingerprints)
+        turns = (np.rot90(plain, turn, (1, 2)) for turn in range(4))
+        self.ways = np.array([way for turned in turns for way in (turned, turned[..., ::-1])])
+        spectra = np.array([crops.spectra(self.ways[way], start) for way, start in _VIEWS])
+        coarse = spectra[..., :COARSE_WAVES, :COARSE_WAVES].reshape(len(_VIEWS), len(plain), -1)
+        views = coarse[..., 1:]  # without the brightness
+        self.views: Singles = views / (np.linalg.norm(views, axis=2, keepdims=True) + 1)
+
+
+def _most_alike(views: Singles, known: Singles, count: int) -> Rows:
+    """For each picture, the `count` known ones most like it. One side has a single view of each."""
+    count, across = min(count, known.shape[1]), np.ascontiguousarray(views.mT)
+    starts = range(0, known.shape[1], _AT_ONCE)
+    likeness = np.hstack([(known[:, at : at + _AT_ONCE] @ across).max(axis=0).T for at in starts])
+    return np.argpartition(likeness, -count)[:, -count:]
+
+
+def _blocks(count: int) -> list[Rows]:
+    return np.split(np.arange(count), range(_AT_ONCE, count, _AT_ONCE))
+
+
+def _is_part(parts: _Pictures, rows: Rows, wholes: _Pictures, others: Rows) -> Mask:
+    """For each pair, whether the first picture is the second, or a crop of it."""
+    likeness = np.einsum("vij,ij->iv", wholes.views[:, others], parts.views[0, rows])
+    way, start = _VIEWS[likeness.argmax(axis=1)].T
+    part, whole = parts.ways[0, rows], wholes.ways[way, others]
+    distance = np.sqrt(((whole - part) ** 2).mean(axis=(1, 2)))
+    same = distance <= ALLOWANCE + SHARE * whole.std(axis=(1, 2))
+    return np.asarray((same | (crops.misfit(part, whole, start) < 1)) & ~_featureless(part))
+
+
+def _featureless(thumbnails: Singles) -> Mask:
+    return np.asarray(thumbnails.std(axis=(1, 2)) < MIN_CONTRAST)
+
+
+def _thumbnails(fingerprints: Sequence[str]) -> Singles:
     levels = np.frombuffer(b"".join(map(base64.b64decode, fingerprints)), np.uint8)
-    return levels.reshape(-1, SIDE**2).astype(np.float64)
+    return levels.reshape(-1, SIDE, SIDE).astype(np.float32)

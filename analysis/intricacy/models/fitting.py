@@ -5,7 +5,6 @@ from typing import Literal, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike
-from threadpoolctl import threadpool_limits
 
 from intricacy.errors import InputError
 from intricacy.measures import PAPER_MEASURES
@@ -16,13 +15,12 @@ from intricacy.models.pso import RUNS, PsoLearner
 from intricacy.models.records import Floats, Numbers, Record, Rows
 from intricacy.models.ridge import RidgeLearner
 from intricacy.models.statistics import CONFIDENCE, Accuracy, accuracy, margin, pearson
-from intricacy.models.threads import in_threads
-from intricacy.models.validation import FOLDS, Learner, draw_folds, image_numbers, out_of_fold
+from intricacy.models.threads import in_threads, one_blas_thread
+from intricacy.models.validation import MIN_IMAGES, Learner, Split, out_of_fold
 
 Kind = Literal["pso", "ridge", "deep"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-FIT_VERSION = 1  # Raise it with any change to the results, and stored fits are made again.
-MIN_IMAGES = 3 * FOLDS
+FIT_VERSION = 2  # Raise it with any change to the results, and stored fits are made again.
 RESAMPLES = 100
 
 
@@ -77,6 +75,7 @@ class Fit(Record):
     notes: tuple[str, ...]
 
 
+@one_blas_thread()
 def fit(inputs: Inputs, scores: ArrayLike, kind: Kind = "pso", seed: int = 0) -> Fit:
     """Fit a model to one score per image, and cross-validate it.
 
@@ -85,50 +84,35 @@ def fit(inputs: Inputs, scores: ArrayLike, kind: Kind = "pso", seed: int = 0) ->
     if kind not in KINDS:
         raise InputError(f"There is no kind of model '{kind}'. Choose from: {', '.join(KINDS)}.")
     scores = inputs.checked_scores(scores, MIN_IMAGES)
-    learner = learner_for(kind, inputs, seed)
-    order, numbers = canonical_order(inputs, scores)
-    ordered, targets = inputs.take(order), scores[order]
-    folds = draw_folds(numbers, seed)
-
-    with threadpool_limits(1, "blas"):  # BLAS sums in another order on more threads.
-        model, runs, run_sd = train(kind, learner, ordered, targets, seed)
-        held_out = out_of_fold(learner, ordered, targets, folds)
-        weights = () if kind == "deep" else _weights(model, run_sd, learner, ordered, targets, seed)
-        start, notes = deep_start(inputs) if kind == "deep" else (None, ())
-        if start:  # What the start has seen, this model has seen.
-            model = model.model_copy(update={"fingerprints": start.fingerprints})
-        model = model.trained_on(ordered, margin(held_out - targets))
-        return Fit(
-            model=model,
-            seed=seed,
-            names=tuple(inputs.names),
-            scores=scores,
-            combination=model.combine(inputs),
-            predictions=model.predict(inputs),
-            out_of_fold=held_out[:, order.argsort()],
-            train_pearson=pearson(model.predict(ordered), targets),
-            cv=accuracy(held_out, targets, folds),
-            runs=runs,
-            weights=weights,
-            notes=notes,
-        )
+    start, notes = deep_start(inputs) if kind == "deep" else (None, ())
+    learner = learner_for(kind, inputs, seed, start)
+    split = Split.of(inputs, scores, seed)
+    ordered, targets = inputs.take(split.order), scores[split.order]
+    model, runs, run_sd = train(kind, learner, ordered, targets, seed)
+    held_out = out_of_fold(learner, ordered, targets, split.folds)
+    weights = () if kind == "deep" else _weights(model, run_sd, learner, ordered, targets, seed)
+    if start:  # What the start has seen, this model has seen.
+        model = model.model_copy(update={"fingerprints": start.fingerprints})
+    model = model.trained_on(ordered, margin(held_out - targets))
+    return Fit(
+        model=model,
+        seed=seed,
+        names=tuple(inputs.names),
+        scores=scores,
+        combination=model.combine(inputs),
+        predictions=model.predict(inputs),
+        out_of_fold=held_out[:, split.order.argsort()],
+        train_pearson=pearson(model.predict(ordered), targets),
+        cv=accuracy(held_out, targets, split.folds, split.pictures),
+        runs=runs,
+        weights=weights,
+        notes=notes + split.notes,
+    )
 
 
-def canonical_order(inputs: Inputs, scores: Floats) -> tuple[Rows, Rows]:
-    """An order of the rows that depends only on their values, and their image numbers in it."""
-    numbers = image_numbers(inputs)
-    if (different := numbers.max() + 1) < MIN_IMAGES:
-        raise InputError(
-            f"At least {MIN_IMAGES} images with different measures are needed; "
-            f"these {len(inputs)} include only {different}."
-        )
-    order = np.lexsort((scores, numbers))
-    return order, numbers[order]
-
-
-def learner_for(kind: Kind, inputs: Inputs, seed: int) -> Learner:
+def learner_for(kind: Kind, inputs: Inputs, seed: int, start: Model | None) -> Learner:
     if kind == "deep":
-        return partial(RidgeLearner, deep=True, start=deep_start(inputs)[0])
+        return partial(RidgeLearner, deep=True, start=start)
     if kind == "ridge":
         return RidgeLearner
     if not PsoLearner.measures(inputs):

@@ -35,6 +35,23 @@ def fit_logistic(x: Floats, scores: Floats) -> Logistic:
     return Logistic(left=left, right=right, centre=centre, slope=slope)
 
 
+def nearest_curves(x: Floats, sets: Floats, new: Floats) -> Floats:
+    """For each row of scores, the values at `new` of the best of a fixed grid of logistics.
+
+    They are right up to their level, which no correlation depends on.
+    """
+    if x.min() == x.max():
+        return np.zeros((len(sets), len(new)))
+    centres = np.linspace(x.min(), x.max(), 16)[:, None]
+    slopes = np.array([MIN_SLOPE, 1, 2.5, MAX_SLOPE])[:, None, None] / x.std()
+    curves = np.tanh(slopes * (np.r_[x, new] - centres) / 2).reshape(-1, len(x) + len(new))
+    curves -= curves[:, : len(x)].mean(axis=1, keepdims=True)
+    curves /= np.linalg.norm(curves[:, : len(x)], axis=1, keepdims=True)
+    heights = sets @ curves[:, : len(x)].T
+    best = np.abs(heights).argmax(axis=1, keepdims=True)
+    return np.asarray(np.take_along_axis(heights, best, 1) * curves[best[:, 0], len(x) :])
+
+
 @compiled
 def sigmoid(x: float) -> float:
     """2 / (1 + exp(-x)) - 1, to within 4e-6, in a form that the compiler can vectorise.

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from typing import Annotated, Literal
 
 import numpy as np
-from numpy.typing import NDArray
 from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat
 
 from intricacy.errors import InputError
@@ -14,12 +13,13 @@ from intricacy.models.features import FEATURES, FEATURES_VERSION
 from intricacy.models.fingerprints import (
     FINGERPRINT_VERSION,
     Fingerprint,
+    featureless,
     measured_before,
     seen_before,
 )
 from intricacy.models.inputs import Inputs
 from intricacy.models.logistic import Logistic
-from intricacy.models.records import Floats, Numbers, Record
+from intricacy.models.records import Floats, Mask, Numbers, Record
 
 # With fewer, the least and greatest value of each measure are too much a matter of luck.
 MIN_RELATIVE_IMAGES = 10
@@ -101,14 +101,16 @@ class Model(Record):
         low, high = self.limits or (-np.inf, np.inf)
         return max(prediction - self.margin, low), min(prediction + self.margin, high)
 
-    def has_seen(self, inputs: Inputs) -> NDArray[np.bool_]:
-        """Which of the images the model was trained on."""
+    def has_seen(self, inputs: Inputs) -> Mask:
+        """Which of the images the model was trained on, by thumbnail or else by measures."""
+        seen, unsure = np.zeros(len(inputs), np.bool_), np.ones(len(inputs), np.bool_)
         if self.fingerprints and inputs.fingerprints:
-            return seen_before(inputs.fingerprints, self.fingerprints)
-        if not self.training_measures:
-            return np.zeros(len(inputs), np.bool_)
-        known = np.transpose(list(self.training_measures.values()))
-        return measured_before(inputs.matrix(list(self.training_measures)), known)
+            seen = seen_before(inputs.fingerprints, self.fingerprints)
+            unsure = featureless(inputs.fingerprints)
+        if self.training_measures and unsure.any():
+            known = np.transpose(list(self.training_measures.values()))
+            seen |= unsure & measured_before(inputs.matrix(list(self.training_measures)), known)
+        return seen
 
     def trained_on(self, inputs: Inputs, margin: float) -> "Model":
         """Add what a saved model must know of its training images."""

@@ -13,33 +13,42 @@ from intricacy.models.threads import in_threads
 RUNS = 1000
 # Each fold and resample gets fewer. Their mean is noisier, which can only lower its accuracy.
 VALIDATION_RUNS = 16
+# For the thousands of fits of a permutation test. On new images, these predict no worse.
+TRIAL_RUNS, TRIAL_ITERATIONS = RUNS_PER_BATCH, 5
 
 
 class PsoLearner:
-    def __init__(
-        self, inputs: Inputs, seed: int, runs: int = VALIDATION_RUNS, iterations: int = ITERATIONS
-    ) -> None:
-        self._names, self._iterations = self.measures(inputs), iterations
+    def __init__(self, inputs: Inputs, seed: int, runs: int = VALIDATION_RUNS) -> None:
+        self._names = self.measures(inputs)
         self._seeds = np.random.SeedSequence(seed).spawn(runs // RUNS_PER_BATCH)
         values = inputs.matrix(self._names)
         self._low, span = values.min(axis=0), np.ptp(values, axis=0)
         self._varies = span > 0
         self._span = np.where(self._varies, span, 1)
         self._scaled = (values - self._low) / self._span
+        self._swarm = Swarm(self._scaled)
 
     @staticmethod
     def measures(inputs: Inputs) -> tuple[str, ...]:
         return inputs.available(PAPER_MEASURES)
 
     def __call__(self, scores: Floats) -> Model:
-        swarm = Swarm(self._scaled, scores)
-        batches = [swarm.run_batch(seed, self._iterations)[0] for seed in self._seeds]
-        return self.average(np.concatenate(batches) * self._varies, scores)
+        return self.average(self._solutions(scores, ITERATIONS), scores)
+
+    def predict_each(self, sets: Floats, new: Inputs) -> Floats:
+        """What a short search would predict, for each row of scores."""
+        scaled = (new.matrix(self._names) - self._low) / self._span
+        found = (self._solutions(scores, TRIAL_ITERATIONS).mean(axis=0) for scores in sets)
+        return np.array(
+            [
+                fit_logistic(self._scaled @ weights, scores)(scaled @ weights)
+                for weights, scores in zip(found, sets, strict=True)
+            ]
+        )
 
     def search(self, scores: Floats) -> tuple[Floats, Floats]:
         """The weights and the fitness of every run, found on all cores."""
-        swarm = Swarm(self._scaled, scores)
-        batches = in_threads(lambda seed: swarm.run_batch(seed, self._iterations), self._seeds)
+        batches = in_threads(lambda seed: self._swarm.run_batch(scores, seed), self._seeds)
         solutions, fitness = map(np.concatenate, zip(*batches, strict=True))
         return solutions * self._varies, fitness
 
@@ -50,3 +59,7 @@ class PsoLearner:
             terms=make_terms(self._names, self._low, self._span, weights),
             logistic=fit_logistic(self._scaled @ weights, scores),
         )
+
+    def _solutions(self, scores: Floats, iterations: int) -> Floats:
+        batches = [self._swarm.run_batch(scores, seed, iterations)[0] for seed in self._seeds]
+        return np.concatenate(batches) * self._varies

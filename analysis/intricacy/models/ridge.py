@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.linalg import cho_solve
 
 from intricacy.measures import MEASURES
 from intricacy.models.features import FEATURES
@@ -62,16 +61,12 @@ class RidgeLearner:
         # Solve in the smaller of the two spaces: that of the images, or that of the columns.
         self._dual = design.shape[0] < design.shape[1]
         self._gram = design @ design.T if self._dual else design.T @ design
-        self._factors: dict[float, Floats] = {}
         self._sample = np.linspace(0, len(design) - 1, min(len(design), TUNING_IMAGES), dtype=int)
         self._spectrum = self._sample_spectrum()
 
     def __call__(self, scores: Floats, penalty: float | None = None) -> Model:
-        target, opinion = self._centred(scores.copy()), self._centred(self._opinion.copy())
         penalties = PENALTIES if penalty is None else np.array([penalty])
-        penalty, kept = self._tune(target[self._sample], opinion[self._sample], penalties)
-        weights = self._solve(target - kept * opinion, penalty) * self._gain
-
+        (weights,), (kept,) = self._learn(scores[None], penalties)
         count = len(self._names)
         terms = tuple(
             Term(measure=name, offset=mean, scale=sd, weight=weight, limits=limits)
@@ -95,6 +90,26 @@ class RidgeLearner:
             embedding=embedding if self._deep else None,
         )
 
+    def predict_each(self, sets: Floats, new: Inputs) -> Floats:
+        """What the model of each row of scores would predict, without making those models."""
+        weights, kept = self._learn(sets, PENALTIES)
+        values = new.matrix(self._names).clip(*np.transpose(self._limits))
+        design = np.hstack([values, new.embedded()]) if self._deep else values
+        found = sets.mean(axis=1, keepdims=True) + weights @ ((design - self._mean) / self._sd).T
+        if self._start:
+            found += np.outer(kept, self._start.combine(new) - self._opinion.mean())
+        return np.asarray(found)
+
+    def _learn(self, sets: Floats, penalties: Floats) -> tuple[Floats, Floats]:
+        """For each row of scores, the weights per SD, and the share of the start that is kept."""
+        targets, opinion = self._centred(sets.T.copy()).T, self._centred(self._opinion.copy())
+        chosen, kept = self._tune(targets[:, self._sample], opinion[self._sample], penalties)
+        rests = (targets - np.outer(kept, opinion)).astype(self._design.dtype)
+        weights = np.empty((len(sets), len(self._gain)))
+        for penalty in np.unique(chosen).tolist():
+            weights[chosen == penalty] = self._solve(rests[chosen == penalty], penalty)
+        return weights * self._gain, kept
+
     def _centred(self, values: Floats) -> Floats:
         for group in np.unique(self._groups):
             values[self._groups == group] -= values[self._groups == group].mean(axis=0)
@@ -109,27 +124,25 @@ class RidgeLearner:
         variances, directions = np.linalg.eigh(kernel - 1 / len(kernel))
         return variances[1:].clip(0), directions[:, 1:]
 
-    def _tune(self, target: Floats, opinion: Floats, penalties: Floats) -> tuple[float, float]:
-        """The penalty, and the share of the start, that make the scores most likely.
+    def _tune(self, targets: Floats, opinion: Floats, penalties: Floats) -> tuple[Floats, Floats]:
+        """The penalty, and the share of the start, that make each row of scores most likely.
 
         This is restricted maximum likelihood, which is steadier on few images than leave-one-out.
         """
         variances, directions = self._spectrum
-        y, x = target @ directions, opinion @ directions
-        precision = 1 / (variances + penalties[:, None])
-        information = precision @ x**2 + 1e-300
-        kept = precision @ (x * y) / information
-        misfit = (precision * (y - kept[:, None] * x) ** 2).sum(axis=1) + 1e-300
-        freedom = len(y) - bool(self._start)
-        cost = freedom * np.log(misfit) - np.log(precision).sum(axis=1) + np.log(information)
-        return float(penalties[cost.argmin()]), float(kept[cost.argmin()])
+        y, x = targets @ directions, opinion @ directions
+        precision = 1 / (variances[:, None] + penalties)
+        information = x**2 @ precision + 1e-300
+        kept = x * y @ precision / information
+        misfit = np.maximum(y**2 @ precision - kept**2 * information, 1e-300)
+        freedom = len(x) - bool(self._start)
+        cost = freedom * np.log(misfit) - np.log(precision).sum(axis=0) + np.log(information)
+        best = cost.argmin(axis=1)
+        return penalties[best], kept[np.arange(len(best)), best]
 
-    def _solve(self, target: Floats, penalty: float) -> Floats:
-        if penalty not in self._factors:
-            shifted = self._gram.copy()
-            shifted.flat[:: len(shifted) + 1] += penalty
-            self._factors[penalty] = np.linalg.cholesky(shifted).T
-        factor, target = (self._factors[penalty], False), target.astype(self._design.dtype)
+    def _solve(self, targets: Floats, penalty: float) -> Floats:
+        shifted = self._gram.copy()
+        shifted.flat[:: len(shifted) + 1] += penalty
         if self._dual:
-            return np.asarray(cho_solve(factor, target, check_finite=False) @ self._design)
-        return cho_solve(factor, target @ self._design, check_finite=False)
+            return np.linalg.solve(shifted, targets.T).T @ self._design
+        return np.linalg.solve(shifted, (targets @ self._design).T).T

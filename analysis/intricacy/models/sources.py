@@ -15,10 +15,10 @@ from intricacy.models.backbone import embed, one_thread_each
 from intricacy.models.features import FEATURES, extra_features
 from intricacy.models.fingerprints import perceptual_fingerprint
 from intricacy.models.inputs import Inputs
+from intricacy.models.measure_table import read_inputs
 from intricacy.models.model import Model
 from intricacy.models.records import Floats
-from intricacy.models.sizes import size_limit
-from intricacy.tables import Warn, match_names, read_measures, read_scores
+from intricacy.tables import Warn, match_names, read_scores
 
 T = TypeVar("T")
 
@@ -96,11 +96,9 @@ def read_study(
     elif measures and not images:
         if needs.embedding:
             raise InputError("A deep model needs the images: give --images, and no --measures.")
-        table = read_measures(measures, needs.measures, warn)
-        pairs = match_names(by_name, table.images).checked(warn)
-        columns = dict(zip(table.names, table.values.T, strict=True))
-        rows = {image: row for row, image in enumerate(table.images)}
-        inputs = Inputs(table.images, columns, max_side=size_limit(measures, needs.max_side))
+        inputs = read_inputs(measures, needs.measures, needs.max_side, warn)
+        pairs = match_names(by_name, inputs.names).checked(warn)
+        rows = {image: row for row, image in enumerate(inputs.names)}
         inputs = inputs.take(np.array([rows[image] for image in pairs.values()]))
     else:
         raise InputError("Give either --images DIR or --measures FILE.")

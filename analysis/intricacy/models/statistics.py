@@ -9,9 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import stdtrit
 
 from intricacy.models.records import Floats, Record, Rows
+from intricacy.scoring.quantiles import f_quantile
 
 CONFIDENCE = 0.95
 # Each held-out image also trained the other folds' models, which the jackknife cannot see. For a
@@ -48,40 +48,54 @@ class Jackknife:
 
     def estimate(
         self,
+        pictures: Rows | None = None,
         forward: Callable[..., Floats] = np.asarray,
         back: Callable[..., Floats] = np.asarray,
     ) -> Estimate:
-        """The interval is symmetric on the scale that `forward` leads to."""
-        count = len(self.without)
-        variance = (count - 1) * forward(self.without).var()
+        """The interval is symmetric on the scale that `forward` leads to.
+
+        Images with the same number in `pictures` are copies, and count as one piece of evidence.
+        """
+        influence = forward(self.without) - forward(self.without).mean()
+        influence *= 1 - 1 / len(influence)
+        influence = influence if pictures is None else np.bincount(pictures, influence)
+        count = max(len(influence), 2)
+        variance = count / (count - 1) * (influence**2).sum()
         variance *= SHARED_TRAINING if self.cross_validated else 1
-        reach = stdtrit(count - 1, (1 + CONFIDENCE) / 2) * np.sqrt(variance)
+        reach = np.sqrt(f_quantile(1, count - 1, CONFIDENCE) * variance)  # Student's t, squared
         low, high = back(forward(self.value) + np.array([-reach, reach]))
         return Estimate(value=self.value, low=min(low, self.value), high=max(high, self.value))
 
 
-def accuracy(predictions: Floats, scores: Floats, folds: Rows) -> Accuracy:
+def accuracy(
+    predictions: Floats, scores: Floats, folds: Rows, pictures: Rows | None = None
+) -> Accuracy:
     ranked = np.array([_ranks(row) for row in predictions])
     errors = ((predictions - scores) ** 2).mean(axis=0)
     without = np.maximum(errors.sum() - errors, 0) / (len(errors) - 1)
     rmse = Jackknife(np.sqrt(errors.mean()), np.sqrt(without), bool(folds.any()))
     return Accuracy(
-        pearson=correlation(predictions, scores, folds).estimate(_fisher, np.tanh),
-        spearman=correlation(ranked, _ranks(scores), folds).estimate(_fisher, np.tanh),
-        rmse=rmse.estimate(lambda value: np.log(value + 1e-300), np.exp),
+        pearson=correlation(predictions, scores, folds).estimate(pictures, _fisher, np.tanh),
+        spearman=correlation(ranked, _ranks(scores), folds).estimate(pictures, _fisher, np.tanh),
+        rmse=rmse.estimate(pictures, lambda value: np.log(value + 1e-300), np.exp),
     )
 
 
-def correlation(predictions: Floats, scores: Floats, folds: Rows) -> Jackknife:
-    """The mean of the folds' Pearson r, averaged over the repeats.
+def within_folds(predictions: Floats, scores: Floats, fold: Rows) -> Floats:
+    """The mean of the folds' Pearson r, for each row of predictions and of scores.
 
     Each fold is weighted by the spread of its scores, which cancels the bias of r in a small fold.
     """
+    sums = _moments(predictions, scores, fold) @ _membership(fold)
+    return _ratio(*_weighted_r(sums).sum(axis=-1))
+
+
+def correlation(predictions: Floats, scores: Floats, folds: Rows) -> Jackknife:
+    """`within_folds`, averaged over the repeats."""
     values, without = [], []
     for predicted, fold in zip(predictions, folds, strict=True):
-        x, y = _centred(predicted, fold), _centred(scores, fold)
-        moments = np.array([x * y, x * x, y * y])
-        sums = np.array([np.bincount(fold, moment) for moment in moments], np.float64)
+        moments = _moments(predicted, scores, fold)
+        sums = moments @ _membership(fold)
         parts = _weighted_r(sums)
         total = parts.sum(axis=1, keepdims=True)
         sizes = np.bincount(fold)[fold]
@@ -104,10 +118,19 @@ def margin(errors: Floats) -> float:
     return float(np.quantile(np.abs(errors), level))
 
 
+def _moments(predictions: Floats, scores: Floats, fold: Rows) -> Floats:
+    x, y = _centred(predictions, fold), _centred(scores, fold)
+    return np.array([x * y, x * x, y * y])
+
+
+def _membership(fold: Rows) -> Floats:
+    return np.eye(fold.max() + 1)[fold]
+
+
 def _centred(values: Floats, fold: Rows) -> Floats:
-    centred = values - (np.bincount(fold, values) / np.bincount(fold))[fold]
+    centred = values - (values @ _membership(fold) / np.bincount(fold))[..., fold]
     # What remains of a constant is rounding error, which must not correlate with anything.
-    return np.where(np.abs(centred) > 1e-12 * np.abs(values).max(), centred, 0)
+    return np.where(np.abs(centred) > 1e-12 * np.abs(values).max(-1, keepdims=True), centred, 0)
 
 
 def _weighted_r(sums: Floats) -> Floats:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from intricacy.measures.compiled import compiled
 from intricacy.models.logistic import MAX_SLOPE, MIN_SLOPE, sigmoid
-from intricacy.models.records import Floats
+from intricacy.models.records import Floats, Singles
 
 PARTICLES = 32
 ITERATIONS = 100
@@ -19,35 +19,52 @@ INERTIA = 0.729
 PULL = 1.494  # towards the particle's own best position, and towards the swarm's
 MAX_CENTRE = 3.0  # in standard deviations of the combination
 RUNS_PER_BATCH = 8
+# In a larger set, each batch searches on a random sample of its own, and its particles' best
+# positions are then judged on all the images. The mean of the runs still draws on every image.
+MAX_SEARCHED_IMAGES = 2000
 
 _LANES = PARTICLES * RUNS_PER_BATCH
 _WEIGHTS = 11  # Fixed, so that the sum over measures unrolls. Missing measures are zero columns.
 _CENTRE, _SLOPE, _COORDINATES = _WEIGHTS, _WEIGHTS + 1, _WEIGHTS + 2
 
-Singles = NDArray[np.float32]
-
 
 class Swarm:
     """The search for weights in [-1, 1] whose combination of `measures` best fits the scores."""
 
-    def __init__(self, measures: Floats, scores: Floats) -> None:
-        self._count = measures.shape[1]
-        centred = np.zeros((len(measures), _WEIGHTS))
-        centred[:, : self._count] = measures - measures.mean(axis=0)
-        deviations = scores - scores.mean()
-        self._measures = centred.astype(np.float32)
-        self._covariance = (centred.T @ centred / len(centred)).astype(np.float32)
-        self._scores = (deviations / (np.linalg.norm(deviations) or 1)).astype(np.float32)
+    def __init__(self, measures: Floats) -> None:
+        self._measures = measures
+        self._prepared = _centred(measures)
 
-    def run_batch(self, seed: np.random.SeedSequence, iterations: int) -> tuple[Floats, Floats]:
+    def run_batch(
+        self, scores: Floats, seed: np.random.SeedSequence, iterations: int = ITERATIONS
+    ) -> tuple[Floats, Floats]:
         """The best weights and fitness of each of `RUNS_PER_BATCH` independent runs."""
         rng = np.random.default_rng(seed)
         start = rng.random((_COORDINATES, _LANES), np.float32)
         states = rng.integers(1, 2**32, _LANES, np.uint32)
-        positions, fitness = _fly(
-            self._measures, self._covariance, self._scores, start, states, iterations
-        )
-        return positions[:, : self._count], fitness
+        whole = (*self._prepared, _unit(scores))
+        if len(scores) <= MAX_SEARCHED_IMAGES:
+            best, fitness = _fly(*whole, start, states, iterations)
+        else:
+            rows = rng.choice(len(scores), MAX_SEARCHED_IMAGES, replace=False)
+            sample = (*_centred(self._measures[rows]), _unit(scores[rows]))
+            best, _ = _fly(*sample, start, states, iterations)
+            fitness = _fitness(*whole, best)
+        leaders = fitness.reshape(-1, PARTICLES).argmax(axis=1) + np.arange(0, _LANES, PARTICLES)
+        weights = best[: self._measures.shape[1], leaders].T
+        return weights.astype(np.float64, order="C"), fitness[leaders].astype(np.float64)
+
+
+def _centred(measures: Floats) -> tuple[Singles, Singles]:
+    """The measures less their means, and their covariance."""
+    centred = np.zeros((len(measures), _WEIGHTS))
+    centred[:, : measures.shape[1]] = measures - measures.mean(axis=0)
+    return centred.astype(np.float32), (centred.T @ centred / len(centred)).astype(np.float32)
+
+
+def _unit(scores: Floats) -> Singles:
+    deviations = scores - scores.mean()
+    return np.asarray(deviations / (np.linalg.norm(deviations) or 1), np.float32)
 
 
 @compiled
@@ -99,7 +116,8 @@ def _fly(
     start: Singles,
     states: NDArray[np.uint32],
     iterations: int,
-) -> tuple[Floats, Floats]:
+) -> tuple[Singles, Singles]:
+    """Each particle's best position, and its fitness."""
     low, high = np.full(_COORDINATES, -1, np.float32), np.ones(_COORDINATES, np.float32)
     # The slope stays positive. Otherwise w and -w would fit equally well, and average to nothing.
     low[_SLOPE], high[_SLOPE] = MIN_SLOPE, MAX_SLOPE
@@ -129,13 +147,7 @@ def _fly(
             for run in range(RUNS_PER_BATCH):
                 lead[run * PARTICLES : (run + 1) * PARTICLES] = best[k, leaders[run]]
             _move(position[k], velocity[k], best[k], lead, states, low[k], high[k])
-
-    solutions, scores = np.empty((RUNS_PER_BATCH, _WEIGHTS)), np.empty(RUNS_PER_BATCH)
-    for run in range(RUNS_PER_BATCH):
-        scores[run] = best_fitness[leaders[run]]
-        for k in range(_WEIGHTS):
-            solutions[run, k] = best[k, leaders[run]]
-    return solutions, scores
+    return best, best_fitness
 
 
 @compiled

@@ -47,7 +47,7 @@ def findings_from_files(
     notes: list[str] = []
     warn = notes.append
     columns = {name: value for name, value in (columns or {}).items() if value}
-    holds_scores, is_marked_simulated = _inspect(table)
+    holds_scores, is_marked_simulated = _inspect(table, warn)
     rated = None
     if holds_scores and not columns:
         scores = tables.read_scores(table, warn)
@@ -78,9 +78,9 @@ def findings_from_files(
     return replace(findings, notes=list(dict.fromkeys(notes)))
 
 
-def _inspect(path: Path) -> tuple[bool, bool]:
+def _inspect(path: Path, warn: Warn) -> tuple[bool, bool]:
     """Whether a table has one score per image, and whether it is a simulated study's export."""
-    table = tables.read_table(path, (*headers.PARTICIPANT, *headers.IMAGE, *headers.RATING))
+    table = tables.read_table(path, (*headers.PARTICIPANT, *headers.IMAGE, *headers.RATING), warn)
     is_long = table.find(*headers.PARTICIPANT, "rating") is not None
     column = table.find("simulated")
     is_simulated = column is not None and any(map(is_true, table.labels(column).distinct))
@@ -88,7 +88,7 @@ def _inspect(path: Path) -> tuple[bool, bool]:
 
 
 def _tally(answers: Path, criteria: Path | None, rated: Rated | None, warn: Warn) -> Tally:
-    listed = read_criteria(criteria) if criteria else PAPER_CRITERIA
+    listed = read_criteria(criteria, warn) if criteria else PAPER_CRITERIA
     codings = read_codings(answers, listed, warn)
     counted = {person.participant for person in rated.retained} if rated else codings.keys()
     if others := [name for name in codings if name not in counted]:

@@ -25,7 +25,7 @@ MISSING = ("na", "n/a", "nan", "#n/a")  # as R, pandas and spreadsheets write an
 
 
 def read_participants(path: Path, rated: Rated, warn: Warn) -> tuple[Flow | None, Demographics]:
-    table = read_table(path, (*headers.PARTICIPANT, "age", "gender", "status"))
+    table = read_table(path, (*headers.PARTICIPANT, "age", "gender", "status"), warn)
     rows: dict[str, int] = {}
     for row, name in enumerate(table.text(table.require(*headers.PARTICIPANT))):
         if not name:

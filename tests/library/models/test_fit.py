@@ -9,7 +9,7 @@ from scipy.special import expit
 
 from intricacy import InputError
 from intricacy.measures import MEASURES, PAPER_MEASURES
-from intricacy.models import MIN_IMAGES, Fit, Inputs, fit, fitting, threads
+from intricacy.models import MIN_IMAGES, Fit, Inputs, fit, fitting, swarm, threads
 from intricacy.models.pso import PsoLearner
 from intricacy.models.ridge import RidgeLearner
 from intricacy.models.statistics import correlation
@@ -40,7 +40,7 @@ def test_the_planted_weights_are_found_and_the_others_called_unstable(fitted):
 def test_a_runs_fitness_is_pearsons_r_of_its_best_rising_logistic(simulate):
     inputs, scores = simulate(noise=0.3)
     values = inputs.matrix(PAPER_MEASURES[:8])
-    solutions, fitness = Swarm(values, scores).run_batch(np.random.SeedSequence(0), 300)
+    solutions, fitness = Swarm(values).run_batch(scores, np.random.SeedSequence(0), 300)
     assert np.abs(solutions).max() <= 1
     assert len(np.unique(solutions, axis=0)) == len(solutions)
     for weights, claimed in zip(solutions, fitness, strict=True):
@@ -52,13 +52,22 @@ def test_a_runs_fitness_is_pearsons_r_of_its_best_rising_logistic(simulate):
         assert claimed == pytest.approx(r.max(), abs=0.002)
 
 
+def test_runs_that_search_samples_find_the_weights_and_are_judged_on_all(simulate, monkeypatch):
+    inputs, scores = simulate(600, noise=0.3)
+    whole = PsoLearner(inputs, 0, 80).search(scores)
+    monkeypatch.setattr(swarm, "MAX_SEARCHED_IMAGES", 200)
+    sampled = PsoLearner(inputs, 0, 80).search(scores)
+    assert np.corrcoef(sampled[0].mean(axis=0), whole[0].mean(axis=0))[0, 1] > 0.99
+    assert whole[1].max() - 0.05 < sampled[1].min() < sampled[1].max() < whole[1].max()
+
+
 @pytest.mark.parametrize("kind", LEARNERS)
 def test_shuffled_scores_are_not_predicted_above_chance(rs1, kind):
     inputs, scores = rs1
     rng = np.random.default_rng(0)
     shuffled = np.array([rng.permutation(scores) for _ in range(100)])
     folds = draw_folds(image_numbers(inputs), 0)[:1]
-    held_out = out_of_fold(LEARNERS[kind], inputs, shuffled, folds)
+    held_out = [out_of_fold(LEARNERS[kind], inputs, row, folds) for row in shuffled]
     r = [correlation(*pair, folds).value for pair in zip(held_out, shuffled, strict=True)]
     assert abs(np.mean(r)) < 3 * np.std(r) / np.sqrt(len(r))
 

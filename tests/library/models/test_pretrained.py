@@ -1,8 +1,10 @@
 """The built-in models, and the deep models with the real backbone."""
 
 import json
+import shlex
 import subprocess
 import sys
+import tomllib
 from dataclasses import replace
 
 import numpy as np
@@ -105,7 +107,7 @@ def test_the_backbone_can_come_from_a_folder_if_it_is_the_right_one(tmp_path, mo
             models.embed(pixels)
 
 
-def test_without_the_extra_general_works_and_deep_says_what_to_install(discs):
+def test_without_the_extra_general_works_and_deep_says_what_to_install(discs, pytestconfig):
     script = """
 import sys
 sys.modules["torch"] = sys.modules["transformers"] = None
@@ -118,4 +120,8 @@ intricacy.cli.main()
         [sys.executable, "-c", script, *arguments], capture_output=True, text=True
     )
     assert 0 < float(done.stdout) < 100
-    assert done.stderr == 'Error: The deep models need PyTorch: pip install "intricacy[deep]"\n'
+    project = tomllib.loads((pytestconfig.rootpath / "pyproject.toml").read_text("utf-8"))
+    extra = project["project"]["optional-dependencies"]["deep"]
+    problem, command = done.stderr.rsplit(": ", 1)
+    assert problem == "Error: The deep models need PyTorch"
+    assert shlex.split(command) == ["pip", "install", *extra]

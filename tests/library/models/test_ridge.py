@@ -74,6 +74,15 @@ def test_a_start_makes_few_images_enough_on_any_scale(start, scale):
     assert error(None) > 0.8 * truth.std()
 
 
+@pytest.mark.parametrize("deep", [False, True])
+def test_many_sets_of_scores_at_once_give_what_each_gives_alone(start, deep):
+    (inputs, scores), (new, _) = embedded(30, 1), embedded(20, 2)
+    learner = RidgeLearner(inputs, deep, start if deep else None)
+    sets = np.array([scores, scores[::-1], inputs.measures[FEATURES[3]]])
+    alone = np.array([learner(row).predict(new) for row in sets])
+    assert learner.predict_each(sets, new) == pytest.approx(alone, abs=1e-3)
+
+
 def test_a_start_about_something_else_is_dropped(start):
     (inputs, _), (new, _) = embedded(200, 1), embedded(1000, 2)
     model = RidgeLearner(inputs, deep=True, start=start)(inputs.measures[FEATURES[5]])

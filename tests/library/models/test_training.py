@@ -25,6 +25,14 @@ def test_an_image_in_two_categories_is_kept_from_the_head_that_is_tested_on_it(c
     assert "7.png" not in second.inputs.names
 
 
+def test_the_interval_holds_the_category_that_is_hardest_to_predict(categories):
+    """One category of three lies 20 higher. A quantile of all the errors would hold 85% of it."""
+    shifted = Scored(categories[2].inputs, categories[2].scores + 20)
+    margin = train_general([*categories[:2], shifted], deep=False).margin
+    predicted = train_general(categories[:2], deep=False).predict(shifted.inputs)
+    assert np.mean(np.abs(predicted - shifted.scores) <= margin) >= 0.95
+
+
 def test_training_gives_a_model_that_transfers_and_knows_its_images(categories, simulate):
     model = train_general(categories, deep=False)
     inputs, scores = simulate(500, seed=5)

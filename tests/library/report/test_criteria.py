@@ -5,6 +5,7 @@ import pytest
 from intricacy.criteria import PAPER_CRITERIA, Criterion, code, parse_keywords, suggest, tally
 from intricacy.criteria.files import read_codings, read_criteria
 from intricacy.errors import InputError
+from intricacy.report import findings_from_files
 from intricacy.measures import MEASURES
 
 OBJECTS, DETAILS, COLOURS, ORDER, UNDERSTANDING, FAMILIARITY, TEXTURE = (
@@ -118,3 +119,15 @@ def test_a_bad_criterion_is_refused_with_its_row(tmp_path, row, reason):
     path.write_text(f"criterion,keywords,measures\nSize,big,Edge Density\n{row}\n")
     with pytest.raises(InputError, match=f"row 3: .*{reason}"):
         read_criteria(path)
+
+
+def test_rows_above_a_header_are_named_for_each_file(files, tmp_path):
+    names = {"ratings": "ratings.csv", "participants": "people.csv", "answers": "answers.csv"}
+    tables = {key: (files / name).read_text() for key, name in names.items()}
+    tables["criteria"] = "criterion,keywords\nQuantity of details,detail*\n"
+    paths = {key: tmp_path / f"{key}.csv" for key in tables}
+    for key, text in tables.items():
+        paths[key].write_text(f"stray,7\n{text}")
+    notes = findings_from_files(paths.pop("ratings"), **paths).notes
+    said = [note.split(":")[0] for note in notes if "header is in row 2" in note]
+    assert sorted(said) == [f"{key}.csv" for key in sorted(tables)]

@@ -71,3 +71,11 @@ def test_every_image_is_in_one_bar(counts):
 
 def test_a_simulated_figure_says_so():
     assert "Simulated data" in texts(figures.mark_simulated(figures.ratings_per_image([2])))
+
+
+def test_the_mark_covers_no_label():
+    panels = [figures.Panel([1, 2, 4], "M9 Colourfulness, and more")] * 9
+    figure = figures.mark_simulated(figures.scatter_grid(panels, [0, 1, 3], columns=4))
+    figure.draw_without_rendering()
+    mark = figure.texts[0].get_window_extent()
+    assert not any(mark.overlaps(axes.get_tightbbox()) for axes in figure.axes)

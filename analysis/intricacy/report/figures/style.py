@@ -15,6 +15,7 @@ from PIL import Image
 # Inches. A page is two columns of a journal.
 PAGE = 7.0
 PANEL = 4.8
+STRIP = 0.15  # added below a figure, for a remark
 
 # From Okabe and Ito's palette, whose colours stay apart with any colour-vision deficiency.
 BLUE = "#0072b2"
@@ -79,7 +80,12 @@ def settle(figure: Figure) -> Figure:
 @styled()
 def mark_simulated(figure: Figure) -> Figure:
     """Say on the figure itself that no person gave its ratings, since a figure travels alone."""
-    # The corner under the y axis's labels is the one that no x label reaches.
+    width, height = figure.get_size_inches()
+    kept = height / (height + STRIP)
+    figure.set_size_inches(width, height + STRIP)
+    for axes in figure.axes:
+        left, bottom, across, up = axes.get_position().bounds
+        axes.set_position((left, 1 - (1 - bottom) * kept, across, up * kept))
     figure.text(0.005, 0.005, "Simulated data", va="bottom", color=ORANGE, size=7)
     return figure
 

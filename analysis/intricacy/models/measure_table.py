@@ -1,19 +1,35 @@
-"""The size limit at which a table of measures was made. Most measures depend on it."""
+"""A table of measures as a model's inputs, with the thumbnails and size limit that it records."""
 
+import re
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from intricacy.errors import InputError
 from intricacy.images import DEFAULT_MAX_SIDE
-from intricacy.tables import Table, headers, listing, read_table
+from intricacy.models.fingerprints import PATTERN
+from intricacy.models.inputs import Inputs
+from intricacy.tables import Table, Warn, headers, listing, read_measures, read_table
 
 
-def size_limit(measures: Path, wanted: int | None) -> int:
+def read_inputs(path: Path, measures: Sequence[str], max_side: int | None, warn: Warn) -> Inputs:
+    warn = cache(warn)  # The file is read twice, and each thing is said once.
+    found = read_measures(path, measures, warn)
+    table = read_table(path, (*headers.IMAGE, *measures), warn)
+    return Inputs(
+        found.images,
+        dict(zip(found.names, found.values.T, strict=True)),
+        fingerprints=_thumbnails(table, found.images, warn),
+        max_side=size_limit(table, max_side),
+    )
+
+
+def size_limit(table: Table, wanted: int | None) -> int:
     """The limit `wanted`, unless the table contradicts it. For None, the table's own limit.
 
     Two limits are as good as equal if no image is large enough to be reduced by either.
     """
-    table = read_table(measures, headers.IMAGE)
     recorded = _values(table, "max_side")
     longest = max(_values(table, "width") | _values(table, "height"), default=None)
     if wanted is None:
@@ -30,6 +46,17 @@ def size_limit(measures: Path, wanted: int | None) -> int:
     if longest and 0 < wanted < longest:
         raise _mismatch(f"{table.name} has images measured at {longest} pixels a side", wanted)
     return wanted
+
+
+def _thumbnails(table: Table, images: Sequence[str], warn: Warn) -> list[str] | None:
+    if (column := table.find("thumbnail")) is None:
+        return None
+    cells = zip(table.text(table.require(*headers.IMAGE)), table.text(column), strict=True)
+    usable = {image: cell for image, cell in cells if re.fullmatch(PATTERN, cell)}
+    if lacking := [image for image in images if image not in usable]:
+        warn(f"{table.name}: the thumbnails are not used, as these have none: {listing(lacking)}.")
+        return None
+    return [usable[image] for image in images]
 
 
 def _values(table: Table, name: str) -> set[int]:
