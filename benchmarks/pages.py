@@ -8,7 +8,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from benchmarks.harness import best_seconds, print_table
-from benchmarks.seeding import seed_study, start_django
+from benchmarks.seeding import seed_study, start_django, timed_jobs
 
 if TYPE_CHECKING:
     from django.test import Client
@@ -29,7 +29,7 @@ def main() -> None:
     # The small study is timed while it is alone in the database, as the demo is.
     for size in (SMALL, LARGE):
         study = seed_study(owner, **size)
-        work.append(_work())
+        work.append(dict(timed_jobs()))
         timings.append({name: _visit(client, path) for name, path in _pages(study).items()})
 
     rows = []
@@ -40,18 +40,7 @@ def main() -> None:
     sizes = "28 images, 728 ratings", "10,000 images, 1,000,000 ratings"
     print_table("Pages (CPU ms)", ["Page", *sizes, "Ratio", "Queries"], rows)
     rows = [[kind, *(f"{seconds[kind]:.1f}" for seconds in work)] for kind in work[0]]
-    print_table("The worker's tasks (s)", ["Task", *sizes], rows)
-
-
-def _work() -> dict[str, float]:
-    from intricacy_web.results import jobs, worker
-
-    seconds = {}
-    worker.plan()
-    while job := jobs.claim(jobs.due(within_seconds=60)):
-        seconds[job.kind] = best_seconds(partial(worker.perform, job), repeats=1)
-        worker.plan()
-    return seconds
+    print_table("The worker's tasks (CPU s)", ["Task", *sizes], rows)
 
 
 def _pages(study: "Study") -> dict[str, str]:

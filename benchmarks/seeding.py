@@ -5,6 +5,8 @@ import io
 import os
 import shutil
 import tempfile
+import time
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -34,7 +36,7 @@ def start_django() -> "User":
 
 
 def seed_study(owner: "User", images: int, participants: int, ratings_each: int) -> "Study":
-    """A measured study with finished visits. `do_all_work` then scores and fits it."""
+    """A measured study with finished visits. `timed_jobs` then scores and fits it."""
     from django.db import connection, transaction
     from django.utils import timezone
 
@@ -71,6 +73,21 @@ def seed_study(owner: "User", images: int, participants: int, ratings_each: int)
         study.mark_data_changed()
     study.refresh_from_db()
     return study
+
+
+def timed_jobs(**which: str) -> Iterator[tuple[str, float]]:
+    """Do the owed work, one job at a time, and yield each job's kind and CPU seconds."""
+    from intricacy_web.results import jobs, worker
+    from intricacy_web.results.models import Job
+
+    worker.plan()
+    while job := jobs.claim(jobs.due(within_seconds=60).filter(**which)):
+        start = time.process_time()
+        worker.perform(job)
+        seconds = time.process_time() - start
+        assert not (problems := Job.objects.filter(pk=job.pk).values_list("error")), problems
+        yield job.kind, seconds
+        worker.plan()
 
 
 def _add_images(study: "Study", truth: np.ndarray, random: np.random.Generator) -> list[int]:

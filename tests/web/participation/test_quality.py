@@ -30,7 +30,7 @@ def test_there_are_no_more_repeats_than_images():
 def test_no_reply_sets_an_attention_check_apart():
     person = at_trials(attention_checks=1)
     state = person.state
-    del state["token"]
+    del state["token"], state["receipt"]
     assert state == {
         "step": "trials",
         "status": "under_way",

@@ -31,7 +31,7 @@ def test_plates_differ_between_people_and_only_in_their_pictures():
     assert [plate.content for plate in own] == [plate.content for plate in again]
     assert len({plate.content for plate in own + others}) == 12
     assert len({str(plate.headers) for plate in own + others}) == 1  # Content-Length included
-    assert set(first.state) == {"token", "step", "status", "plates"}
+    assert set(first.state) == {"token", "receipt", "step", "status", "plates"}
     assert first.get("plates/7").status_code == first.get("plates/0").status_code == 404
 
 
