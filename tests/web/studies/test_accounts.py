@@ -5,8 +5,8 @@ from axes.models import AccessAttempt
 from django.contrib.auth.models import User
 from django.db.models import F
 from django.test import Client
-from rest_framework.authtoken.models import Token
 
+from intricacy_web.studies.api_tokens import issue_token
 from intricacy_web.studies.models import Role
 from tests.factories import make_researcher
 from tests.web.studies.support import draft, page_of
@@ -91,7 +91,7 @@ def test_a_token_is_shown_once_and_works_until_replaced_or_revoked(signed_in):
 
 
 def test_a_deactivated_account_loses_its_session_and_its_token(signed_in, researcher):
-    key = Token.objects.create(user=researcher).key
+    key = issue_token(researcher)
     User.objects.update(is_active=False)
     assert signed_in.get("/admin/").status_code == 302
     assert signed_in.get("/api/studies/", HTTP_AUTHORIZATION=f"Token {key}").status_code == 401

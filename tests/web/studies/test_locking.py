@@ -7,6 +7,7 @@ from django.utils import timezone
 from intricacy_web.participation.models import Trial, Visit
 from intricacy_web.results.models import Import
 from intricacy_web.studies import editing
+from intricacy_web.studies.deleting import delete_study
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.images import editing as stimuli
 from intricacy_web.studies.images.adding import add_images
@@ -188,8 +189,8 @@ def test_shared_files_go_with_the_last_study_that_uses_them(study, researcher, c
     add_plate(study, image_file("plate.png", 50), "12")
     twin, files = editing.duplicate_study(study, researcher, False), stored_files()
     with committing():
-        editing.delete_study(study)
+        delete_study(study)
     assert stored_files() == files
     with committing():
-        editing.delete_study(twin)
+        delete_study(twin)
     assert not stored_files()

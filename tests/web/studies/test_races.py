@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from intricacy_web.participation.models import Trial
 from intricacy_web.studies import editing
+from intricacy_web.studies.deleting import delete_study
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.models import Study
 from tests.web.studies.support import draft, start_visit
@@ -42,7 +43,7 @@ def test_ending_unrated_visits_spares_it():
 
 
 @pytest.mark.parametrize(
-    "change", [editing.delete_study, lambda study: editing.change_settings(study, {"blank_ms": 9})]
+    "change", [delete_study, lambda study: editing.change_settings(study, {"blank_ms": 9})]
 )
 def test_it_stops_the_change(change):
     study = draft(images=3, state="paused")

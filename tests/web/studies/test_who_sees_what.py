@@ -7,9 +7,9 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 from django.urls import resolve
-from rest_framework.authtoken.models import Token
 
 from intricacy_web.reports.coding import codebook_of
+from intricacy_web.studies.api_tokens import issue_token
 from intricacy_web.studies.models import Role, Study
 from tests.conftest import CHECKOUT
 from tests.factories import make_researcher, make_study
@@ -41,7 +41,7 @@ OF_A_STUDY = [route for route in PRIVATE if re.search(r"study_id>|:code>", route
 
 
 def client_of(user):
-    client = Client(HTTP_AUTHORIZATION=f"Token {Token.objects.create(user=user).key}")
+    client = Client(HTTP_AUTHORIZATION=f"Token {issue_token(user)}")
     client.force_login(user)
     return client
 
