@@ -19,24 +19,6 @@ for (const summary of document.querySelectorAll("[data-ticked]")) {
   show();
 }
 
-// Leaving a form with unsaved work asks first.
-for (const form of document.querySelectorAll("[data-guard]")) {
-  /** @param {Event} event */
-  const ask = (event) => event.preventDefault();
-  form.addEventListener("input", () => addEventListener("beforeunload", ask));
-  form.addEventListener("submit", () => removeEventListener("beforeunload", ask));
-}
-
-// Too many files are refused before they are sent.
-for (const input of findAll("input", "[data-most]")) {
-  input.addEventListener("change", () => {
-    const most = Number(input.dataset.most);
-    input.setCustomValidity(
-      Number(input.files?.length) > most ? `Choose at most ${most} images at a time.` : "",
-    );
-  });
-}
-
 // While a worker owes the page something, its live part is fetched anew.
 const REFRESH_MS = 2000;
 
@@ -55,8 +37,8 @@ async function refresh() {
 }
 
 async function keepFresh() {
-  if (!document.querySelector("[data-pending]")) return;
-  if (!document.hidden) await refresh().catch(() => {}); // The next round tries again.
+  // After a failure, the next round tries again.
+  if (document.querySelector("[data-pending]") && !document.hidden) await refresh().catch(() => {});
   setTimeout(keepFresh, REFRESH_MS);
 }
 setTimeout(keepFresh, REFRESH_MS);

@@ -1,4 +1,5 @@
-// What any researcher's page may ask for by an attribute: data-copy and data-confirm.
+// What any researcher's page may ask for by an attribute: data-copy, data-confirm, data-busy
+// and data-guard.
 
 document.addEventListener("click", async (event) => {
   const button = event.target;
@@ -14,9 +15,25 @@ document.addEventListener("click", async (event) => {
   }, 2000);
 });
 
+/** @param {Event} event */
+const askBeforeLeaving = (event) => event.preventDefault();
+
+document.addEventListener("input", ({ target }) => {
+  if (target instanceof Element && target.closest("[data-guard]"))
+    addEventListener("beforeunload", askBeforeLeaving);
+});
+
 document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
+  const button = event.submitter;
+  const question = button?.dataset.confirm;
+  if (button?.ariaBusy || (question && !confirm(question))) return event.preventDefault();
+  if (button?.closest("[data-guard]")) removeEventListener("beforeunload", askBeforeLeaving);
+  if (button?.matches("[data-busy]")) button.ariaBusy = "true";
+});
+
+// The Back button may bring a page back just as it was left.
+addEventListener("pageshow", () => {
+  for (const button of document.querySelectorAll("[data-busy]")) button.ariaBusy = null;
 });
 
 // The theme takes every file input for its own widget, and throws on a plain one, unless marked.

@@ -3,11 +3,13 @@
 from collections.abc import Collection
 from dataclasses import replace
 
+import numpy as np
 from django.db.models import Count, Max, Min, QuerySet
 from django.utils import timezone
 
 from intricacy.criteria import tally
 from intricacy.errors import InputError
+from intricacy.images import Pixels
 from intricacy.report import Demographics, Findings, Flow, Procedure, Rated
 from intricacy_web.participation.models import Answer, Trial, Visit
 from intricacy_web.participation.screening import plates_of
@@ -16,7 +18,8 @@ from intricacy_web.results import read
 from intricacy_web.results.funnel import funnel
 from intricacy_web.results.pixels import stored_pixels
 from intricacy_web.studies import wording
-from intricacy_web.studies.models import Study
+from intricacy_web.studies.images.reading import LostFileError
+from intricacy_web.studies.models import Stimulus, Study
 
 NAMED_RECRUITERS = (Study.Recruiter.PROLIFIC, Study.Recruiter.SONA)
 
@@ -33,7 +36,7 @@ def gather(study: Study) -> Findings:
         scores=scores,
         is_simulated=study.is_simulated,
         why_no_model=scoring.needed,
-        picture_of=lambda name: stored_pixels(images.get(name=name)),
+        picture_of=lambda name: _picture(images.get(name=name)),
         pictured=frozenset(scores),
         notes=_notes(study, unscored=images.count() - len(scores)),
     )
@@ -54,8 +57,18 @@ def gather(study: Study) -> Findings:
     )
 
 
+def _picture(stimulus: Stimulus) -> Pixels:
+    """A lost file leaves a blank in the figure of the stimuli. Its score is as good as any."""
+    try:
+        return stored_pixels(stimulus)
+    except LostFileError:
+        return np.full((stimulus.height, stimulus.width, 3), 255, np.uint8)
+
+
 def _notes(study: Study, unscored: int) -> list[str]:
     notes = [f"Images with no score, which are in no figure: {unscored:,}."] if unscored else []
+    if skipped := Trial.objects.filter(visit__in=study.visits.usable()).left_out().count():
+        notes.append(f"Trials that were skipped because the image would not load: {skipped:,}.")
     # An import's own warnings may quote outside IDs, which do not belong in a report.
     if any(study.imports.values_list("warnings", flat=True)):
         notes.append("Some of what was imported drew warnings, which the Import tab lists.")

@@ -17,6 +17,11 @@ class Codebook(models.Model):
     def mark_changed(self) -> None:
         Codebook.objects.filter(pk=self.pk).update(revision=models.F("revision") + 1)
 
+    def copy_to(self, study: Study) -> None:
+        copy = Codebook.objects.create(study=study)
+        rows = self.criteria.values("name", "keywords", "measures")
+        Criterion.objects.bulk_create(Criterion(codebook=copy, **row) for row in rows)
+
 
 class Criterion(models.Model):
     codebook = models.ForeignKey(Codebook, models.CASCADE, related_name="criteria")

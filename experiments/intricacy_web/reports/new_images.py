@@ -3,26 +3,34 @@
 import io
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from django.core.files import File
+from django.db import transaction
 from django.db.models import Min, QuerySet
 
 from intricacy import models
 from intricacy.errors import InputError
 from intricacy_web.celery import wake_workers
 from intricacy_web.reports.models import NewImage
-from intricacy_web.results import jobs
+from intricacy_web.results import jobs, read
 from intricacy_web.results.models import Job
 from intricacy_web.results.versions import embedding_version, measures_version
-from intricacy_web.studies.images.adding import Refusal, unpack_all
+from intricacy_web.studies.images.batches import (
+    NAME_TAKEN,
+    Refusal,
+    Upload,
+    in_batches,
+    prepare_all,
+)
 from intricacy_web.studies.images.storage import thumbnail_jpeg
-from intricacy_web.studies.images.unpacking import Entry, check_entry
+from intricacy_web.studies.images.unpacking import Entry
+from intricacy_web.studies.lifecycle.locking import hold
 from intricacy_web.studies.models import Study
 
-# The researcher waits while an upload is read. `intricacy predict` takes any number.
-MAX_PER_UPLOAD = 50
-MAX_KEPT = 500
+MAX_KEPT = 500  # all are on one page; `intricacy predict` takes any number
+FULL = f"at most {MAX_KEPT} new images are kept: remove the earlier ones"
 IMAGES_PER_JOB = 5  # so that a refit never waits long
 
 
@@ -34,22 +42,10 @@ class Predicted:
     remark: str = ""
 
 
-def add_new_images(study: Study, files: Iterable[File[Any]]) -> tuple[int, list[Refusal]]:
-    """Returns how many were added. Too many are refused as a whole, with an `InputError`."""
-    entries, refused = unpack_all(files)
-    if len(entries) > MAX_PER_UPLOAD:
-        raise InputError(f"Add at most {MAX_PER_UPLOAD} images at a time. None was added.")
-    if study.new_images.count() + len(entries) > MAX_KEPT:
-        raise InputError(f"At most {MAX_KEPT} new images are kept. Remove the earlier ones first.")
-    added = 0
-    for entry in entries:
-        try:
-            _prepare(study, entry).save()
-            added += 1
-        except InputError as error:
-            refused.append(Refusal(entry.name[:255], str(error)))
-    wake_workers()
-    return added, refused
+def receive_new_images(study: Study, files: Iterable[File[Any]]) -> Iterator[Upload[NewImage]]:
+    if not read.current_fit(study):
+        raise InputError("this study has no model yet")
+    yield from in_batches(files, partial(_add_batch, study))
 
 
 def waiting(images: QuerySet[NewImage]) -> QuerySet[NewImage]:
@@ -90,10 +86,32 @@ def _predict(model: "models.Model", images: list[NewImage]) -> Iterator[Predicte
         yield Predicted(image, value, model.interval(value), remark)
 
 
+def _add_batch(study: Study, batch: list[Entry]) -> Upload[NewImage]:
+    """An image that is added again takes its own place, and is measured anew."""
+    known = study.new_images.filter(name__in=[entry.name for entry in batch])
+    if study.new_images.count() >= MAX_KEPT and not known.exists():
+        return Upload(refused=[Refusal(entry.name, FULL) for entry in batch])
+    prepared, unreadable = prepare_all(batch, partial(_prepare, study))
+    part = Upload[NewImage](refused=unreadable)
+    with transaction.atomic():
+        hold(study)
+        for image in prepared:
+            namesakes = study.new_images.filter(name=image.name)
+            namesakes.filter(thumbnail=image.thumbnail).delete()
+            if namesakes.exists():
+                part.refused.append(Refusal(image.name, NAME_TAKEN))
+            elif study.new_images.count() >= MAX_KEPT:
+                part.refused.append(Refusal(image.name, FULL))
+            else:
+                image.save()
+                part.added.append(image)
+        wake_workers()
+    return part
+
+
 def _prepare(study: Study, entry: Entry) -> NewImage:
     from intricacy.images import encode_png, load_image
 
-    check_entry(entry)
     pixels = load_image(io.BytesIO(entry.read()), study.max_side)
     return NewImage(
         study=study,

@@ -1,21 +1,39 @@
 """Testing one study's model on the scores of another (the paper's Table 2)."""
 
 from dataclasses import dataclass
+from typing import Any
 
 from intricacy import models
 from intricacy.errors import InputError
+from intricacy.report.labels import label
 from intricacy_web.results import read
+from intricacy_web.results.models import Fit
 from intricacy_web.studies.models import Study
+
+Weight = dict[str, Any]  # as a fit stores it
 
 
 @dataclass(frozen=True)
 class Transfer:
     evaluation: "models.Evaluation"
     baselines: dict[str, float]  # each clutter measure's r after its logistic, on the same images
+    own_fit: Fit | None  # the other study's
     ceiling: float | None
     is_current: bool
     svg: str  # the figure, as data URLs
     pdf: str
+
+
+def paired_weights(ours: Fit, theirs: Fit | None) -> list[tuple[str, Weight, Weight]]:
+    """The paper's Tables 1 and 6. Weights of different kinds of model cannot be compared."""
+    if not theirs or theirs.kind != ours.kind:
+        return []
+    others = {weight["measure"]: weight for weight in theirs.weights}
+    return [
+        (label(weight["measure"]), weight, others[weight["measure"]])
+        for weight in ours.weights
+        if weight["measure"] in others
+    ]
 
 
 def transfer_to(model: "models.Model", other: Study, is_simulated: bool) -> Transfer:
@@ -25,7 +43,6 @@ def transfer_to(model: "models.Model", other: Study, is_simulated: bool) -> Tran
     from intricacy.models.statistics import pearson
     from intricacy.report import figures
     from intricacy.report.formats import bounded, data_url
-    from intricacy.report.labels import label
 
     inputs, scores = read.model_inputs(other)
     if model.embedding is not None and len(inputs) and inputs.embeddings is None:
@@ -34,22 +51,25 @@ def transfer_to(model: "models.Model", other: Study, is_simulated: bool) -> Tran
     tested = set(evaluation.names)
     inputs = inputs.take(np.flatnonzero([name in tested for name in inputs.names]))
 
-    title = f"r = {bounded(evaluation.pearson_refit)}"
+    # The figure travels without the page, so it must say that these are not the unchanged r.
+    title = f"Refitted r = {bounded(evaluation.pearson_refit)}"
     panels = [figures.Panel(evaluation.combination, "The model", evaluation.logistic, title)]
     baselines = {}
     for name in models.BASELINES:
         values = inputs.measures[name]
         logistic = models.fit_logistic(values, evaluation.scores)
         r = baselines[label(name)] = pearson(logistic(values), evaluation.scores)
-        panels.append(figures.Panel(values, label(name), logistic, f"r = {bounded(r)}"))
+        panels.append(figures.Panel(values, label(name), logistic, f"Fitted r = {bounded(r)}"))
     figure = figures.scatter_grid(panels, evaluation.scores)
     if is_simulated or other.is_simulated:
         figures.mark_simulated(figure)
 
-    reliability = read.scoring(other).reliability
+    scoring = read.scoring(other)
+    reliability = scoring.reliability
     return Transfer(
         evaluation=evaluation,
         baselines=baselines,
+        own_fit=scoring.fit,
         ceiling=reliability["ceiling"] if reliability and reliability["split_half_low"] else None,
         is_current=read.is_current(other),
         svg=data_url("transfer.svg", figures.to_svg(figure)),

@@ -22,7 +22,9 @@ def check_size(file: "File[Any]") -> None:
 
 
 class ImportForm(forms.Form):
-    kind = forms.ChoiceField(label="The file holds", choices=Import.Kind.choices)
+    kind = forms.ChoiceField(
+        label="The file holds", choices=Import.Kind.choices, widget=forms.RadioSelect
+    )
     file = forms.FileField(validators=[check_size], help_text="CSV, XLSX or XLS.")
     answers = forms.FileField(
         label="Free-text answers",

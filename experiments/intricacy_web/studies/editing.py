@@ -1,26 +1,19 @@
-"""Creating, changing, duplicating and deleting a study."""
+"""Creating, changing and duplicating a study."""
 
 from collections.abc import Mapping
 from copy import copy
-from functools import partial
 from typing import Any
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.text import Truncator
 
+from intricacy_web.studies.deleting import delete_study  # noqa: F401
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.images.editing import resizing
-from intricacy_web.studies.images.storage import delete_unused, files_of
 from intricacy_web.studies.lifecycle.guards import changing, discard_unrated_visits, redesigning
 from intricacy_web.studies.lifecycle.locking import (
-    IMPORTED,
-    discard_visits,
-    has_ratings,
     hold,
-    hold_visits,
-    lock_reason,
-    unrated_visits,
 )
 from intricacy_web.studies.lifecycle.states import close_if_done
 from intricacy_web.studies.models import Plate, Role, Stimulus, Study
@@ -69,7 +62,7 @@ def change_settings(study: Study, settings: Mapping[str, Any]) -> None:
 
 @transaction.atomic
 def duplicate_study(study: Study, owner: User, is_simulated: bool) -> Study:
-    """A draft with the same images, plates and settings, and none of the data or the team."""
+    """A draft with the same images, plates, settings and criteria, but no data and no team."""
     hold(study)
     # A service issues these for one study: the old ones would credit people for the wrong one.
     kept = set(SETTINGS) - {"completion_code", *EXITS}
@@ -87,33 +80,10 @@ def duplicate_study(study: Study, owner: User, is_simulated: bool) -> Study:
         Plate(study=twin, image=plate.image.name, answer=plate.answer)
         for plate in study.plates.order_by("pk")
     )
+    if codebook := getattr(study, "codebook", None):  # of the reports app, above this one
+        codebook.copy_to(twin)
     twin.mark_data_changed()
     return twin
-
-
-def deletion_obstacle(study: Study) -> str:
-    if study.is_simulated:
-        return ""
-    if lock_reason(study) == IMPORTED:
-        return "A real study that has imported data cannot be deleted. Remove the import first."
-    if has_ratings(study):
-        return "A real study that has ratings cannot be deleted."
-    if study.state == Study.State.OPEN:
-        return "An open study cannot be deleted. Close it first."
-    return ""
-
-
-@transaction.atomic
-def delete_study(study: Study) -> None:
-    hold(study)
-    hold_visits(unrated_visits(study))
-    if obstacle := deletion_obstacle(study):
-        raise ConflictError(obstacle)
-    files = files_of(study.stimuli.all()) + [plate.image.name for plate in study.plates.all()]
-    study.imports.all().delete()
-    discard_visits(study.visits.all())
-    study.delete()
-    transaction.on_commit(partial(delete_unused, files))
 
 
 @transaction.atomic

@@ -10,7 +10,7 @@ from intricacy_web.studies.models import Membership, Stimulus, Study
 
 
 def overview(user: Person) -> QuerySet[Study]:
-    """Newest first, each with `image_count`, `participant_count` and the user's `role`."""
+    """Newest first, each with its counts and the user's `role`."""
     visits = apps.get_model("participation.Visit").objects
     roles = Membership.objects.filter(
         study=OuterRef("pk"), user__username=user.get_username()
@@ -20,6 +20,7 @@ def overview(user: Person) -> QuerySet[Study]:
         .annotate(
             image_count=_count(Stimulus.objects.filter(is_practice=False)),
             participant_count=_count(visits.usable()),
+            scored_images=F("scoring__images"),
             role=Subquery(roles),
         )
         .order_by("-pk")

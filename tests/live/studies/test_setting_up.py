@@ -26,9 +26,9 @@ def researcher(browser, live_server, page):
         "request", lambda sent: sent.url.startswith(live_server.url) or surprises.append(sent.url)
     )
     page.goto(live_server.url)
-    page.get_by_label("Username").fill("ada")
+    page.get_by_label("User name").fill("ada")
     page.get_by_label("Password").first.fill("a long way round")
-    page.get_by_role("button", name="Log in").click()
+    page.get_by_role("button", name="Sign in").click()
     expect(page.get_by_role("heading", name="Studies")).to_be_visible()
     yield user
     assert not surprises

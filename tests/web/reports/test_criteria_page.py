@@ -6,6 +6,7 @@ from intricacy.criteria.files import read_codings, read_criteria
 from intricacy_web.participation.models import Answer, Visit
 from intricacy_web.reports import coding
 from intricacy_web.reports.models import Code
+from intricacy_web.studies.editing import duplicate_study
 from tests.factories import make_study, make_visit
 
 COLOURS, ORDER = "Quantity of colours", "Order and regularity"
@@ -144,3 +145,20 @@ def test_the_command_line_reads_the_downloads(signed_in, answered, tmp_path):
         "P1": ({ORDER, COLOURS}, set(), True),
         "P2": (set(), set(), True),
     }
+
+
+def test_confirming_a_page_leads_on_to_the_rest(signed_in, answered):
+    form = submission(answered, P0=[COLOURS]) | {"all": ""}
+    page = signed_in.post(url("criteria", answered), form, follow=True).context
+    assert [row["answer"].visit.label for row in page["rows"]] == ["P1", "P2"]
+
+
+def test_a_duplicate_has_the_criteria_and_none_of_the_codes(signed_in, researcher, answered):
+    signed_in.post(url("criteria", answered), submission(answered, P0=[COLOURS]))
+    answered.codebook.criteria.exclude(name=COLOURS).delete()
+    answered.codebook.criteria.create(name="Hard to copy", keywords="copy*", measures=["regions"])
+    twin = duplicate_study(answered, researcher, is_simulated=False)
+    tables = [signed_in.get(url("criteria-table", study)).text for study in (answered, twin)]
+    assert tables[0] == tables[1]
+    assert "Hard to copy,copy*,regions" in tables[1]
+    assert Code.objects.get().criterion.codebook == answered.codebook

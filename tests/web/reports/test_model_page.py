@@ -1,5 +1,7 @@
 import csv
 import io
+import json
+import re
 
 import numpy as np
 import pytest
@@ -14,7 +16,7 @@ from intricacy_web.results.worker import do_all_work
 from tests.factories import make_stimulus, make_study, make_visit
 from tests.pictures import picture
 from tests.report_text import rows_of
-from tests.web.results.studies import rated_study
+from tests.web.results.studies import rated_study, ratings_by
 
 
 @pytest.fixture
@@ -34,7 +36,8 @@ def downloaded_model(client, study):
 
 def upload(client, study, files):
     files = [SimpleUploadedFile(name, content) for name, content in files.items()]
-    return client.post(url("add-images", study), {"files": files}, follow=True).text
+    lines = client.post(url("add-images", study), {"files": files}).getvalue().splitlines()
+    return dict(refusal for line in lines for refusal in json.loads(line)["refused"])
 
 
 def predictions(client, study):
@@ -67,6 +70,24 @@ def test_on_another_study_it_is_tested_on_unseen_images_only(signed_in, research
     assert "seen in training (1): 3.png" in reply.text
     assert "The other study is simulated" in reply.text
     assert "Subband Entropy" in reply.text
+    assert "own model" not in reply.text  # nine images are too few for one
+
+
+def test_the_other_studys_own_model_stands_beside_the_test(signed_in, researcher, study):
+    other = make_study(researcher, model_kind="ridge")
+    for seed in range(100, 116):
+        make_stimulus(other, f"{seed}.png", seed)
+    for person in range(2):
+        make_visit(other, ratings_by(person))
+    do_all_work()
+    page = signed_in.get(url("model", study), {"test": other.pk}).text
+    row = page.split("own model")[1].split("</tr>")[0]
+    assert f">{other.fits.get().cv_pearson:.2f}<" in row
+    weights = page.split("two models")[1].split("Contrast")[1].split("</tr>")[0]
+    ours, theirs = (each.fits.get().weights[0] for each in (study, other))
+    assert ours["measure"] == "contrast"
+    shown = [float(value) for value in re.findall(r">([-.\d]+)<small", weights)]
+    assert shown == pytest.approx([ours["value"], theirs["value"]], abs=0.005)
 
 
 def test_only_studies_that_the_user_may_see_are_offered(signed_in, study, answered, viewer_of):
@@ -85,9 +106,7 @@ def test_only_studies_that_the_user_may_see_are_offered(signed_in, study, answer
 
 def test_new_images_get_what_the_command_line_would_give(signed_in, study):
     files = {f"{seed}.png": picture(seed) for seed in (2, *range(100, 106))}
-    page = upload(signed_in, study, files | {"notes.png": b"text"})
-    assert "Added 7 images" in page
-    assert "notes.png was not added" in page
+    assert list(upload(signed_in, study, files | {"notes.png": b"text"})) == ["notes.png"]
     assert predictions(signed_in, study)["2.png"]["remark"] == "Not measured yet."
     do_all_work()
 
@@ -99,17 +118,23 @@ def test_new_images_get_what_the_command_line_would_give(signed_in, study):
 
     study.new_images.update(version="older")
     assert {row["complexity"] for row in predictions(signed_in, study).values()} == {""}
+    assert not upload(signed_in, study, {"100.png": files["100.png"]})
+    do_all_work()
+    again = predictions(signed_in, study)["100.png"]
+    assert float(again["complexity"]) == pytest.approx(float(rows["100.png"]["complexity"]))
+    assert study.new_images.count() == 7
     signed_in.post(url("remove-images", study))
     assert not study.new_images.exists()
 
 
-def test_the_limits_refuse_an_upload_whole(signed_in, study, monkeypatch):
-    assert "at most 50 images" in upload(signed_in, study, {f"{n}.png": b"x" for n in range(51)})
-    monkeypatch.setattr(new_images, "MAX_KEPT", 1)
-    assert "Remove the earlier" in upload(
-        signed_in, study, {"a.png": picture(1), "b.png": picture(2)}
-    )
-    assert not study.new_images.exists()
+def test_a_new_image_never_pushes_another_out(signed_in, study, monkeypatch):
+    monkeypatch.setattr(new_images, "MAX_KEPT", 2)
+    upload(signed_in, study, {"a.png": picture(1)})
+    refused = upload(signed_in, study, {f"{name}.png": picture(2) for name in "abc"})
+    assert list(refused) == ["a.png", "c.png"]
+    assert "a different image has this name" in refused["a.png"]
+    assert "remove the earlier" in refused["c.png"]
+    assert sorted(predictions(signed_in, study)) == ["a.png", "b.png"]
 
 
 def test_a_deep_study_has_new_images_and_a_report_too(signed_in, researcher, answered, monkeypatch):

@@ -10,6 +10,7 @@ from intricacy import report as library
 from intricacy.errors import InputError
 from intricacy_web.exports.columns import Options
 from intricacy_web.exports.downloads import download
+from intricacy_web.participant_key import participant_key
 from intricacy_web.participation.ending import withdraw
 from intricacy_web.participation.models import Visit
 from intricacy_web.reports import coding
@@ -198,3 +199,17 @@ def test_a_failure_is_shown_and_can_be_tried_again(signed_in, answered, monkeypa
         made(signed_in, answered)
     assert "The ink ran out." in signed_in.get(url("report", answered)).text
     assert section(made(signed_in, answered), "summary")
+
+
+def test_a_lost_file_does_not_cost_the_report(signed_in, answered):
+    do_all_work()
+    lost = answered.stimuli.first()
+    participant_key()  # by which the storage is known to work
+    for file in (lost.image, lost.original):
+        file.storage.delete(file.name)
+    assert "all 5 images" in text_of(made(signed_in, answered))
+
+
+def test_skipped_trials_are_reported(signed_in, answered):
+    answered.visits.first().trials.filter(position=1).update(rating=None, failed_loads=8)
+    assert "the image would not load: 1." in text_of(made(signed_in, answered))

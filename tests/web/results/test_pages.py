@@ -3,6 +3,7 @@
 import io
 
 import pytest
+from django.core.files.base import ContentFile
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -156,3 +157,37 @@ def test_queries_do_not_grow_with_the_study(quick, get, fitted):
         make_visit(fitted, ratings_by(seed, seed + 1))
     do_all_work()
     assert queries() == before
+
+
+def test_large_maps_wait_for_a_click_and_come_reduced(get, researcher, monkeypatch):
+    study = make_study(researcher, images=1)
+    do_all_work()
+    stimulus = study.stimuli.get()
+    assert '<details class="card" open>' in get("results:image", study, stimulus.pk).text
+    monkeypatch.setattr(gallery, "QUICK_MAP_PIXELS", 1000)
+    monkeypatch.setattr(gallery, "MAP_SIDE", 48)
+    assert '<details class="card">' in get("results:image", study, stimulus.pk).text
+    assert Image.open(io.BytesIO(get("results:maps", study, stimulus.pk).content)).width == 144
+
+
+def test_the_dashboard_counts_the_flagged_who_still_count(get, researcher):
+    study = make_study(researcher, images=5)
+    make_visit(study, [10, 20, 30, 40, 50])
+    for is_excluded in (False, True):
+        make_visit(study, [50] * 5, is_excluded=is_excluded)
+    do_all_work()
+    assert "1Flagged" in strip_tags(get("results:dashboard", study).text)
+
+
+def test_imported_scores_are_not_shown_as_a_study_that_awaits_people(get, signed_in, researcher):
+    study = make_study(researcher, images=3, state="draft")
+    assert "Nobody can take part until" in get("results:dashboard", study).text
+    table = ContentFile(b"image,score\n000,1\n001,2\n002,4\n", "scores.csv")
+    signed_in.post(reverse("results:import", args=[study.pk]), {"kind": "scores", "file": table})
+    page = get("results:dashboard", study).text
+    assert "behind the data" in page
+    assert "Consented" not in page
+    assert "Nobody can take part" not in page
+    assert "To do" not in get("studies:setup", study).text
+    do_all_work()
+    assert reverse("results:dashboard", args=[study.pk]) in signed_in.get("/admin/").text

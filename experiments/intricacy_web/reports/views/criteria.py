@@ -29,14 +29,15 @@ ANSWERS_PER_PAGE = 25
 @study_view()
 @require_http_methods(["GET", "HEAD", "POST"])
 def criteria(request: HttpRequest, study: Study) -> HttpResponse:
-    codebook = coding.codebook_of(study)
+    codebook, answers = coding.codebook_of(study), coding.answers_of(study)
     if request.method == "POST":
         decisions = _decisions(request.POST)
         coding.save_decisions(codebook, _ids(request.POST.get("offered", "").split()), decisions)
         messages.success(request, f"Saved {len(decisions)} answer{pluralize(len(decisions))}.")
+        if "all" in request.POST and coding.unconfirmed(answers, codebook.criteria.all()).exists():
+            return redirect(f"{request.path}?show=unconfirmed")
         return redirect(request.get_full_path())
 
-    answers = coding.answers_of(study)
     counted = Q(codes__applies=True, codes__answer__in=answers.values("pk"))
     listed = list(codebook.criteria.annotate(uses=Count("codes", filter=counted)).order_by("pk"))
     waiting = coding.unconfirmed(answers, listed)

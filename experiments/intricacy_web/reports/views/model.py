@@ -1,26 +1,25 @@
 """A study's model: its file, its test on another study, and its predictions for new images."""
 
+from functools import partial
 from typing import Any
 
-from django.contrib import messages
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect
-from django.template.defaultfilters import pluralize
-from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from intricacy import models
 from intricacy.errors import InputError
 from intricacy_web.reports import new_images
 from intricacy_web.reports.downloads import download, file_name, table_download
-from intricacy_web.reports.transfer import transfer_to
+from intricacy_web.reports.transfer import paired_weights, transfer_to
 from intricacy_web.results import read
 from intricacy_web.results.heartbeat import worker_is_alive
-from intricacy_web.studies import limits
 from intricacy_web.studies.access import studies_for, study_view
 from intricacy_web.studies.models import Study
 from intricacy_web.studies.views.feedback import showing_refusals
+from intricacy_web.studies.views.files import KEEP_PRIVATELY
 from intricacy_web.studies.views.frame import render_study_page
+from intricacy_web.studies.views.uploading import UPLOAD_LIMITS, upload_response
 
 
 @study_view()
@@ -43,6 +42,8 @@ def model(request: HttpRequest, study: Study) -> HttpResponse:
             context["transfer"] = transfer_to(_model(study), other, study.is_simulated)
         except InputError as error:
             context["transfer_error"] = str(error)
+        if scoring.fit:
+            context["weights"] = paired_weights(scoring.fit, read.current_fit(other))
     if scoring.fit and study.new_images.exists():
         context["predictions"] = new_images.predictions(study, _model(study))
     return render_study_page(
@@ -58,9 +59,8 @@ def model(request: HttpRequest, study: Study) -> HttpResponse:
         waiting=new_images.waiting(study.new_images.all()).count(),
         job=study.jobs.filter(kind=new_images.DESCRIBING.kind).first(),
         worker_is_alive=worker_is_alive(),
-        max_per_upload=new_images.MAX_PER_UPLOAD,
         max_kept=new_images.MAX_KEPT,
-        max_megabytes=limits.MAX_FILE_BYTES // limits.MB,
+        limits=UPLOAD_LIMITS,
         **context,
     )
 
@@ -76,21 +76,9 @@ def model_file(request: HttpRequest, study: Study) -> HttpResponse:
 
 @study_view()
 @require_POST
-def add_images(request: HttpRequest, study: Study) -> HttpResponse:
-    try:
-        if not read.current_fit(study):
-            raise InputError("This study has no model yet.")
-        added, refused = new_images.add_new_images(study, request.FILES.getlist("files"))
-    except InputError as error:
-        messages.error(request, str(error))
-    else:
-        if added:
-            messages.success(request, f"Added {added} image{pluralize(added)}.")
-        for name, reason in refused:
-            messages.error(request, f"{name} was not added: {reason}.")
-        if not refused:  # or else the page stays at its top, where the refusals are
-            return redirect(reverse("reports:model", args=[study.pk], fragment="new"))
-    return redirect("reports:model", study.pk)
+def add_images(request: HttpRequest, study: Study) -> HttpResponseBase:
+    receive = partial(new_images.receive_new_images, study)
+    return upload_response(request, receive, "reports:thumbnail")
 
 
 @study_view()
@@ -100,11 +88,11 @@ def remove_images(request: HttpRequest, study: Study) -> HttpResponse:
     return redirect("reports:model", study.pk)
 
 
-@study_view()
+@study_view(cacheable=True)
 @require_safe
 def thumbnail(request: HttpRequest, study: Study, image_id: int) -> HttpResponse:
     image = get_object_or_404(study.new_images.only("study", "thumbnail"), pk=image_id)
-    return HttpResponse(bytes(image.thumbnail), "image/jpeg")
+    return HttpResponse(bytes(image.thumbnail), "image/jpeg", headers=KEEP_PRIVATELY)
 
 
 @study_view()

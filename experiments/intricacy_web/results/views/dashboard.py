@@ -8,6 +8,7 @@ from django.views.decorators.http import require_POST, require_safe
 from intricacy.report.labels import label
 from intricacy_web.results import jobs, read
 from intricacy_web.results.funnel import funnel
+from intricacy_web.results.models import Import
 from intricacy_web.results.status import load_failures, status
 from intricacy_web.studies.access import has_role, study_view
 from intricacy_web.studies.models import Role, Study
@@ -55,6 +56,8 @@ def _facts(study: Study) -> dict[str, Any]:
         "scoring": scoring,
         "status": status(study, scoring),
         "funnel": funnel(study),
+        "has_mean_scores": study.imports.filter(kind=Import.Kind.SCORES).exists(),
+        "flagged": study.raters.filter(is_flagged=True, visit__in=study.visits.usable()).count(),
         "load_failures": load_failures(study),
         "highest": ranked.filter(rank__lte=shown),
         "lowest": ranked.filter(rank__gt=max(shown, scoring.images - shown)),

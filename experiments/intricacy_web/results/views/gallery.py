@@ -16,11 +16,15 @@ from intricacy_web.results.versions import is_measured
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Study
 from intricacy_web.studies.models.settings import SLIDER_SCALE
+from intricacy_web.studies.views.files import KEEP_PRIVATELY
 from intricacy_web.studies.views.frame import render_study_page
 
 IMAGES_PER_PAGE = 48
 RATINGS_PER_PAGE = 50
 BINS = 10
+MAP_SIDE = 1024
+# Maps of more pixels take over a second of the server's time, so they wait for a click.
+QUICK_MAP_PIXELS = 2_000_000
 MAPS = {"edges": "Edges", "regions": "Regions", "clutter": "Clutter (Feature Congestion)"}
 
 
@@ -78,17 +82,19 @@ def image(request: HttpRequest, study: Study, stimulus_id: int) -> HttpResponse:
         lower=rank and neighbours.get(rank + 1),
         measures=[(MEASURES[name], values[name]) for name in MEASURES if name in values],
         maps=MAPS.values(),
+        maps_are_quick=row["width"] * row["height"] <= QUICK_MAP_PIXELS,
         problem=study.jobs.filter(stimulus=stimulus_id).exclude(error="").first(),
         histogram=_histogram(usable, _scale(study)),
         page=Paginator(listed, RATINGS_PER_PAGE).get_page(request.GET.get("page")),
     )
 
 
-@study_view()
+@study_view(cacheable=True)
 @require_safe
 def maps(request: HttpRequest, study: Study, stimulus_id: int) -> HttpResponse:
     """The maps side by side. Few are ever looked at, so they are drawn when asked for."""
     import numpy as np
+    from PIL import Image
 
     from intricacy import measures
     from intricacy.images import encode_png
@@ -100,8 +106,11 @@ def maps(request: HttpRequest, study: Study, stimulus_id: int) -> HttpResponse:
         drawn = measures.maps(stored_pixels(stimulus))
     except (OutageError, InputError) as error:
         return HttpResponse(str(error), content_type="text/plain", status=503)
-    strip = np.hstack([drawn[name] for name in MAPS])
-    return HttpResponse(encode_png(strip), content_type="image/png")
+    reduced = [Image.fromarray(drawn[name]) for name in MAPS]
+    for image in reduced:
+        image.thumbnail((MAP_SIDE, MAP_SIDE))
+    png = encode_png(np.hstack([np.asarray(image) for image in reduced]))
+    return HttpResponse(png, content_type="image/png", headers=KEEP_PRIVATELY)
 
 
 def _scale(study: Study) -> tuple[float, float] | None:

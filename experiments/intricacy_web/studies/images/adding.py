@@ -1,80 +1,54 @@
-"""Adding images to a study. A bad file costs only itself."""
+"""Adding images to a study."""
 
 from collections.abc import Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.core.files import File
 
-from intricacy.errors import InputError
 from intricacy_web.studies import limits
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.images.storage import THREADS, delete_unused, files_of, render_stimulus
-from intricacy_web.studies.images.unpacking import MAX_NAME_LENGTH, Entry, check_entry, unpack
+from intricacy_web.studies.images.batches import (
+    NAME_TAKEN,
+    Refusal,
+    Upload,
+    in_batches,
+    prepare_all,
+)
+from intricacy_web.studies.images.storage import delete_unused, files_of, render_stimulus
+from intricacy_web.studies.images.unpacking import Entry
 from intricacy_web.studies.lifecycle.guards import redesigning
 from intricacy_web.studies.lifecycle.locking import check_unlocked
 from intricacy_web.studies.models import Stimulus, Study
 
-BATCH = 16
 STUDY_FULL = f"a study holds at most {limits.MAX_STUDY_IMAGES:,} images"
 
 
-class Refusal(NamedTuple):
-    name: str
-    reason: str
-
-
-@dataclass
-class Upload:
-    added: list[Stimulus] = field(default_factory=list)
-    refused: list[Refusal] = field(default_factory=list)
-    remaining: int = 0
-
-
-def add_images(study: Study, files: Iterable[File[Any]], practice: bool = False) -> Upload:
+def add_images(
+    study: Study, files: Iterable[File[Any]], practice: bool = False
+) -> Upload[Stimulus]:
     """Add image files and ZIPs of them. Raises `ConflictError` if the study is locked."""
-    whole = Upload()
+    whole = Upload[Stimulus]()
     for part in receive_images(study, files, practice):
         whole.added += part.added
         whole.refused += part.refused
     return whole
 
 
-def receive_images(study: Study, files: Iterable[File[Any]], practice: bool) -> Iterator[Upload]:
-    """As `add_images`, reporting on each batch as soon as it is committed."""
+def receive_images(
+    study: Study, files: Iterable[File[Any]], practice: bool
+) -> Iterator[Upload[Stimulus]]:
+    """As `add_images`, batch by batch."""
     check_unlocked(study, spares_imports=practice)
-    entries, refused = unpack_all(files)
-    yield Upload(refused=refused, remaining=len(entries))
-    with ThreadPoolExecutor(THREADS) as pool:
-        for start in range(0, len(entries), BATCH):
-            batch = entries[start : start + BATCH]
-            part = _add_batch(study, batch, practice, pool)
-            part.remaining = len(entries) - start - len(batch)
-            yield part
+    yield from in_batches(files, partial(_add_batch, study, practice))
 
 
-def unpack_all(files: Iterable[File[Any]]) -> tuple[list[Entry], list[Refusal]]:
-    entries: list[Entry] = []
-    refused = []
-    for file in files:
-        try:
-            entries += unpack(file)
-        except InputError as error:
-            refused.append(Refusal(file.name or "", str(error)))
-    return entries, refused
-
-
-def _add_batch(
-    study: Study, batch: list[Entry], practice: bool, pool: ThreadPoolExecutor
-) -> Upload:
+def _add_batch(study: Study, practice: bool, batch: list[Entry]) -> Upload[Stimulus]:
     if study.stimuli.count() >= limits.MAX_STUDY_IMAGES:
         return Upload(refused=[Refusal(entry.name, STUDY_FULL) for entry in batch])
     max_side = study.max_side
-    results = list(pool.map(partial(_prepare, max_side=max_side), batch))
-    prepared = [result for result in results if isinstance(result, Stimulus)]
-    part = Upload(refused=[result for result in results if isinstance(result, Refusal)])
+    prepared, unreadable = prepare_all(batch, partial(_prepare, max_side))
+    part = Upload[Stimulus](refused=unreadable)
     try:
         with redesigning(study, spares_imports=practice):
             if study.max_side != max_side:
@@ -88,12 +62,8 @@ def _add_batch(
     return part
 
 
-def _prepare(entry: Entry, max_side: int) -> Stimulus | Refusal:
-    try:
-        check_entry(entry)
-        stimulus = render_stimulus(entry.read(), max_side)
-    except InputError as error:
-        return Refusal(entry.name[:MAX_NAME_LENGTH], str(error))
+def _prepare(max_side: int, entry: Entry) -> Stimulus:
+    stimulus = render_stimulus(entry.read(), max_side)
     stimulus.name = entry.name
     return stimulus
 
@@ -113,8 +83,7 @@ def _insert(
             kind = "the practice image " if twin.is_practice else ""
             refused.append(Refusal(new.name, f"a duplicate of {kind}{twin.name}"))
         elif new.name in names:
-            reason = "a different image has this name: rename it, or add both folders together"
-            refused.append(Refusal(new.name, reason))
+            refused.append(Refusal(new.name, NAME_TAKEN))
         elif len(added) >= room:
             refused.append(Refusal(new.name, STUDY_FULL))
         else:

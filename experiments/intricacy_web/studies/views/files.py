@@ -7,6 +7,9 @@ from django.shortcuts import get_object_or_404
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Study
 
+# A picture never changes, so the browser may keep it while the same person stays signed in.
+KEEP_PRIVATELY = {"Cache-Control": "private, max-age=3600"}
+
 
 @study_view(cacheable=True)
 def thumbnail(request: HttpRequest, study: Study, stimulus_id: int) -> FileResponse:
@@ -25,9 +28,6 @@ def plate(request: HttpRequest, study: Study, plate_id: int) -> FileResponse:
 
 def picture_response(file: FieldFile) -> FileResponse:
     try:
-        response = FileResponse(file.open())
+        return FileResponse(file.open(), headers=KEEP_PRIVATELY)
     except FileNotFoundError as error:
         raise Http404("The file is missing from storage.") from error
-    # The browser may keep it, for as long as the same person stays signed in.
-    response["Cache-Control"] = "private, max-age=3600"
-    return response

@@ -46,6 +46,9 @@ class SettingsForm(forms.ModelForm[Study]):
     def __init__(self, study: Study, data: QueryDict | None, locked: Collection[str]) -> None:
         super().__init__(data, instance=copy(study))
         self.locked = locked
+        self.fields["consent_text"].widget.attrs["placeholder"] = wording.standard_consent_text(
+            study
+        )
         for name, field in self.fields.items():
             field.disabled = name in locked
             # Only what this person changed is saved, so a page left open undoes nobody's work.

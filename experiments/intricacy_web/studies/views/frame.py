@@ -11,14 +11,15 @@ from intricacy_web.studies.access import has_role
 from intricacy_web.studies.models import Role, Study
 from intricacy_web.studies.recruiting import entry_link
 
+# In three groups of four, which the style sheet sets apart: prepare, collect, analyse.
 TABS = {
     "studies:setup": "Setup",
     "studies:images": "Images",
     "studies:settings": "Settings",
     "studies:members": "Team",
     "results:dashboard": "Dashboard",
-    "results:gallery": "Gallery",
     "results:participants": "Participants",
+    "results:gallery": "Gallery",
     "results:import": "Import",
     "reports:criteria": "Criteria",
     "reports:model": "Model",

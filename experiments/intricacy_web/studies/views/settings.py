@@ -11,6 +11,7 @@ from intricacy_web.studies.images.plates import add_plate, remove_plate
 from intricacy_web.studies.lifecycle.locking import lock_reason, locked_settings
 from intricacy_web.studies.limits import MAX_PLATES
 from intricacy_web.studies.models import Study
+from intricacy_web.studies.models.settings import Analysis, names_in
 from intricacy_web.studies.views.feedback import showing_refusals
 from intricacy_web.studies.views.forms import PlateForm, SettingsForm
 from intricacy_web.studies.views.frame import render_study_page
@@ -34,7 +35,8 @@ def settings(request: HttpRequest, study: Study) -> HttpResponse:
             study.refresh_from_db()
         else:
             messages.success(request, "The settings are saved.")
-            return redirect("studies:setup", study.pk)
+            refits = locked and form.changes().keys() & names_in(Analysis)
+            return redirect("results:dashboard" if refits else "studies:setup", study.pk)
     context = {"form": form, "locked": locked}
     return render_study_page(request, study, "studies/settings.html", "Settings", **context)
 

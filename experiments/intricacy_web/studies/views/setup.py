@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 
 from intricacy_web.studies import editing
 from intricacy_web.studies.access import has_role, study_view
+from intricacy_web.studies.deleting import delete_study, deletion_obstacle
 from intricacy_web.studies.images.editing import set_practice_aside
 from intricacy_web.studies.lifecycle.checklist import checklist, consent_draft, count_images
 from intricacy_web.studies.lifecycle.locking import IMPORTED, RATED, lock_reason, ratings_of
@@ -21,7 +22,7 @@ from intricacy_web.studies.models.settings import MAX_TEXT_LENGTH
 from intricacy_web.studies.recruiting import entry_link
 from intricacy_web.studies.views.feedback import showing_refusals
 from intricacy_web.studies.views.frame import render_study_page
-from intricacy_web.studies.views.images import UPLOAD_LIMITS
+from intricacy_web.studies.views.uploading import UPLOAD_LIMITS
 
 LOCAL_HOSTS = {"127.0.0.1", "localhost", "::1"}
 
@@ -29,6 +30,7 @@ LOCAL_HOSTS = {"127.0.0.1", "localhost", "::1"}
 @study_view()
 def setup(request: HttpRequest, study: Study) -> HttpResponse:
     items = checklist(study)
+    link = urlsplit(entry_link(request, study))
     locked = lock_reason(study)
     return render_study_page(
         request,
@@ -46,7 +48,8 @@ def setup(request: HttpRequest, study: Study) -> HttpResponse:
         limits=UPLOAD_LIMITS,
         consent_draft=consent_draft(study),
         max_consent_length=MAX_TEXT_LENGTH,
-        link_is_local=urlsplit(entry_link(request, study)).hostname in LOCAL_HOSTS,
+        plain_link=link._replace(query="").geturl(),
+        link_is_local=link.hostname in LOCAL_HOSTS,
         is_owner=has_role(request.user, study, Role.OWNER),
     )
 
@@ -83,9 +86,9 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
 def delete(request: HttpRequest, study: Study) -> HttpResponse:
     if request.method == "POST":
         with showing_refusals(request):
-            editing.delete_study(study)
+            delete_study(study)
             messages.success(request, f"“{study}” is deleted.")
             return redirect("admin:index")
-    obstacle = editing.deletion_obstacle(study)
+    obstacle = deletion_obstacle(study)
     context = {"obstacle": obstacle, "ratings": 0 if obstacle else ratings_of(study).count()}
     return render_study_page(request, study, "studies/delete.html", "Delete", **context)
