@@ -14,6 +14,7 @@ from intricacy_web.api.serializers import (
     StudySerializer,
 )
 from intricacy_web.studies import editing
+from intricacy_web.studies.deleting import delete_study
 from intricacy_web.studies.endpoints import ResearcherView, StudyView
 from intricacy_web.studies.lifecycle.checklist import checklist
 from intricacy_web.studies.lifecycle.locking import lock_reason
@@ -62,7 +63,7 @@ class OneStudy(StudyView):
 
     def delete(self, request: Request, study_id: int) -> Response:
         """Delete a simulated study, or a real one that is not open and has no ratings."""
-        editing.delete_study(self.study)
+        delete_study(self.study)
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 

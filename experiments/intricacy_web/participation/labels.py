@@ -23,7 +23,7 @@ def save_with_next_number(visit: Visit) -> None:
         visit.label = f"{prefix}{number:04}"
         try:
             with transaction.atomic():
-                visit.save()
+                visit.save(update_fields=["label"] if visit.pk else None)
             return
         except IntegrityError:
             # An import, or someone who passed at the same moment, may have the label.

@@ -8,7 +8,6 @@ from intricacy_web.participation.models import Trial, Visit
 from intricacy_web.participation.refusals import Reason, RefusalError
 from intricacy_web.participation.tallies import expected_ratings
 from intricacy_web.studies.bulk import insert_rows
-from intricacy_web.studies.models import Study
 
 REPEAT_GAP = 5  # trials between an image and its repeat, where there are that many
 
@@ -22,8 +21,10 @@ class Planned(NamedTuple):
 def plan_trials(visit: Visit) -> None:
     """Write the visit's trials, which reserves their images. The study's row must be locked."""
     study = visit.study
-    practice = _draw(_images(study, practice=True), study.practice_trials)
-    trials = [Planned(Trial.Kind.MAIN, image) for image in _choose_images(visit)]
+    images = dict(study.stimuli.values_list("pk", "is_practice"))
+    practice = _draw([image for image in images if images[image]], study.practice_trials)
+    main = _choose_images(visit, [image for image in images if not images[image]])
+    trials = [Planned(Trial.Kind.MAIN, image) for image in main]
     _add_repeats(trials, study.repeat_trials)
     for _ in range(study.attention_checks):
         check = Planned(Trial.Kind.ATTENTION, None, random.choice([0, 100]))
@@ -39,17 +40,12 @@ def plan_trials(visit: Visit) -> None:
     )
 
 
-def _images(study: Study, practice: bool) -> list[int]:
-    return list(study.stimuli.filter(is_practice=practice).values_list("pk", flat=True))
-
-
 def _draw(images: list[int], count: int) -> list[int]:
     return random.sample(images, min(count, len(images)))
 
 
-def _choose_images(visit: Visit) -> list[int]:
+def _choose_images(visit: Visit, images: list[int]) -> list[int]:
     study = visit.study
-    images = _images(study, practice=False)
     wanted = study.images_per_participant or len(images)
     if wanted >= len(images) or visit.kind == Visit.Kind.PREVIEW:
         return _draw(images, wanted)

@@ -15,7 +15,6 @@ from intricacy_web.participation.labels import save_with_next_number, unnumbered
 from intricacy_web.participation.limits import MAX_OUTSIDE_ID_LENGTH
 from intricacy_web.participation.models import Visit
 from intricacy_web.participation.planning import plan_trials
-from intricacy_web.participation.presence import visits_with
 from intricacy_web.participation.refusals import Reason, RefusalError
 from intricacy_web.participation.start_limit import count_start
 from intricacy_web.studies import wording
@@ -59,7 +58,7 @@ def check_admission(study: Study, outside_id: str) -> None:
 def start_visit(study: Study, secret: str, agreement: Agreement, address: str) -> Visit:
     """Starting twice with one secret gives the same visit, so a lost reply does no harm."""
     hold(study)
-    if visit := visits_with(secret).first():
+    if visit := study.visits.filter(secret_hash=secret).first():
         return visit
     visit = Visit(study=study, secret_hash=secret, age=agreement.age, gender=agreement.gender)
     if agreement.preview_ticket:

@@ -16,6 +16,7 @@ from intricacy_web.participation.refusals import Reason, RefusalError
 from intricacy_web.studies import wording
 
 ORDER = Visit.Step.values
+SET_BY_STEPS = ["step", "last_seen_at", "dark_bands", "light_bands", "display_scale"]
 
 
 def complete_step(visit: Visit, step: str, **given: Any) -> None:
@@ -51,7 +52,7 @@ def _move_on(visit: Visit) -> None:
     if visit.step == Visit.Step.END:
         ending.finish(visit)
     else:
-        visit.save()
+        visit.save(update_fields=SET_BY_STEPS)
 
 
 def _screening(visit: Visit, answers: list[str]) -> None:

@@ -48,6 +48,12 @@ def test_the_mouse(sit_down):
     assert person.ratings() == [50, 0, 100]
 
 
+def test_on_a_phone_the_slider_takes_the_whole_width(sit_down):
+    person = sit_down(device={"viewport": {"width": 375, "height": 667}}).reach_trials()
+    assert person.page.locator(".track input").bounding_box()["width"] > 330
+    expect(person.page.locator(".scale button")).to_be_in_viewport(ratio=1)
+
+
 def test_the_keyboard_alone_from_consent_to_the_end(sit_down):
     person = sit_down().open()
 

@@ -90,6 +90,14 @@ def test_a_reload_shows_the_same_plate():
     assert draw_plate(plate_set(7)[2]) == draw_plate(plate_set(7)[2])
 
 
+def test_a_weaker_compressor_still_gives_whole_files_of_one_size(monkeypatch):
+    save = Image.Image.save
+    monkeypatch.setattr(Image.Image, "save", lambda *given, **_: save(*given, compress_level=0))
+    files = [draw_plate(plate) for plate in plate_set(0)]
+    assert len({len(file) for file in files}) == 1
+    Image.open(io.BytesIO(files[0])).verify()
+
+
 def test_files_differ_in_nothing_but_the_picture():
     files = [draw_plate(plate) for plate in PLATES]
     assert len({len(file) for file in files}) == 1

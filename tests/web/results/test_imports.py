@@ -11,6 +11,7 @@ from intricacy_web.results import import_form, read
 from intricacy_web.results.importing import remove_import, writing
 from intricacy_web.results.models import Import
 from intricacy_web.results.worker import do_all_work
+from intricacy_web.studies import bulk
 from intricacy_web.studies.editing import change_settings
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.images.adding import add_images
@@ -166,14 +167,14 @@ def after_each_batch(monkeypatch):
     monkeypatch.setattr(writing, "TRIALS_AT_ONCE", 2)
     monkeypatch.setattr(writing, "VISITS_AT_ONCE", 1)
     hook = mock.Mock()
-    monkeypatch.setattr(writing, "_give_way", hook)
+    monkeypatch.setattr(bulk, "give_way", hook)
     return hook
 
 
 def test_batches_commit_apart_but_count_together(send, study, after_each_batch):
     seen, depth = [], len(connection.atomic_blocks)
 
-    def look(_):
+    def look():
         assert len(connection.atomic_blocks) == depth
         seen.append((Trial.objects.count(), len(read.ratings(study))))
 
@@ -194,7 +195,7 @@ def test_an_import_that_is_cut_off_counts_nowhere(send, study, signed_in, after_
 
 
 def test_an_import_that_is_removed_meanwhile_leaves_nothing(send, study, after_each_batch):
-    def remove(_):
+    def remove():
         after_each_batch.side_effect = None
         remove_import(study.imports.get())
 

@@ -67,7 +67,8 @@ class Skip(ParticipantView):
 
 class Plate(ParticipantView):
     def get(self, request: Request, code: str, number: int) -> HttpResponse:
-        return png(screening.plate_picture(find_visit(self.secret), number))
+        visit = find_visit(self.secret, only=["token", "step", "study__screening"])
+        return png(screening.plate_picture(visit, number))
 
 
 class Image(ParticipantView):

@@ -4,6 +4,7 @@ import io
 import struct
 import zlib
 from functools import cache
+from threading import Lock
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,13 +17,15 @@ from intricacy_web.participation.plates.discs import EDGE_SHADES, PLATE_SIDE, pa
 BRIGHTNESS_LEVELS = np.linspace(0.6, 1.4, 6)
 PAPER = 0.87  # linear
 MAX_SHIFT = 10
-# Every file is padded to this length, so that its size cannot give away the number.
-FILE_BYTES = 60_000
+# Every file is padded to a multiple of this, so that its size cannot give away the number.
+FILE_BYTES = 50_000
+_PACKING = Lock()  # or each of a burst's threads would pack the discs for itself
 
 
 def draw_plate(design: PlateDesign) -> bytes:
     """A PNG of PLATE_SIDE x PLATE_SIDE pixels; the same design always gives the same bytes."""
-    discs = packed_discs()
+    with _PACKING:
+        discs = packed_discs()
     chance = np.random.default_rng(design.seed)
     shifted = discs.centres + chance.integers(-MAX_SHIFT, MAX_SHIFT + 1, 2)
     rows, columns = shifted.clip(0, PLATE_SIDE - 1).T
@@ -37,7 +40,8 @@ def draw_plate(design: PlateDesign) -> bytes:
     png = io.BytesIO()
     tags = PngInfo()
     tags.add(b"sRGB", b"\0")  # or Firefox leaves the colours unconverted on a wide-gamut screen
-    image.save(png, "PNG", compress_level=1, pnginfo=tags)
+    # At level 1, the zlib-ng in some of Pillow's wheels makes files that are half as large again.
+    image.save(png, "PNG", compress_level=2, pnginfo=tags)
     return _padded(png.getvalue(), chance)
 
 
@@ -66,6 +70,6 @@ def _palette(design: PlateDesign) -> bytes:
 def _padded(png: bytes, chance: np.random.Generator) -> bytes:
     """Insert a private chunk of noise, which compression in transit cannot shrink, before IEND."""
     frame = 12  # a chunk's length, type and checksum; IEND has nothing else
-    chunk = b"paDd" + chance.bytes(FILE_BYTES - len(png) - frame)
+    chunk = b"paDd" + chance.bytes(-(len(png) + frame) % FILE_BYTES)
     framed = struct.pack(">I", len(chunk) - 4) + chunk + struct.pack(">I", zlib.crc32(chunk))
     return png[:-frame] + framed + png[-frame:]

@@ -4,27 +4,25 @@ Meanwhile their visits are of the kind that counts nowhere. So they enter and le
 all at once, even if the server stops halfway.
 """
 
-import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
 import numpy as np
-from django.db import connection, transaction
+from django.db import transaction
 
 from intricacy.scoring import Ratings
 from intricacy_web.participation.models import Answer, Trial, Visit
 from intricacy_web.results.models import Import
-from intricacy_web.studies.bulk import insert_rows
+from intricacy_web.studies import bulk
 from intricacy_web.studies.errors import ConflictError
-from intricacy_web.studies.lifecycle.locking import discard_visits, hold
+from intricacy_web.studies.lifecycle.locking import hold
 from intricacy_web.studies.lifecycle.states import close_if_done
 
 UNCOUNTED = Visit.Kind.PREVIEW
 VISITS_AT_ONCE = 1_000
 TRIALS_AT_ONCE = 25_000
-TURN_SECONDS = 0.11  # a writer that waits for SQLite tries again at least every 0.1 s
 MAX_RESPONSE_MS = 2**31 - 1
 IMPORTED_QUESTION = "Imported answer"
 
@@ -43,13 +41,15 @@ def write_ratings(
         while some := dict(islice(people, VISITS_AT_ONCE)):
             with _still_wanted(source):
                 visits |= _create_visits(source, some, texts)
-            _give_way(len(some) == VISITS_AT_ONCE)
+            if len(some) == VISITS_AT_ONCE:
+                bulk.give_way()
         columns = _trial_columns(ratings, visits, stimuli)
         for start in range(0, len(ratings), TRIALS_AT_ONCE):
             batch = [column[start : start + TRIALS_AT_ONCE].tolist() for column in columns.values()]
             with _still_wanted(source):
-                insert_rows(Trial, list(columns), zip(*batch, strict=True))
-            _give_way(len(batch[0]) == TRIALS_AT_ONCE)
+                bulk.insert_rows(Trial, list(columns), zip(*batch, strict=True))
+            if len(batch[0]) == TRIALS_AT_ONCE:
+                bulk.give_way()
         with _still_wanted(source):
             _set_state(source, Import.State.COMPLETE, Visit.Kind.IMPORTED)
             close_if_done(source.study)
@@ -61,13 +61,8 @@ def write_ratings(
 def remove_import(source: Import) -> None:
     with transaction.atomic():
         _set_state(source, Import.State.REMOVING, UNCOUNTED)
-    trials = Trial.objects.filter(visit__in=source.visits.all())
-    while deleted := Trial.objects.filter(pk__in=trials[:TRIALS_AT_ONCE]).delete()[0]:
-        _give_way(deleted == TRIALS_AT_ONCE)
-    while some := list(source.visits.values_list("pk", flat=True)[:VISITS_AT_ONCE]):
-        with transaction.atomic():
-            discard_visits(Visit.objects.filter(pk__in=some))
-        _give_way(len(some) == VISITS_AT_ONCE)
+    bulk.delete_in_turns(Trial.objects.filter(visit__in=source.visits.all()), TRIALS_AT_ONCE)
+    bulk.delete_in_turns(source.visits.all(), VISITS_AT_ONCE)
     with transaction.atomic():
         source.delete()
         source.study.mark_data_changed()
@@ -80,11 +75,6 @@ def _still_wanted(source: Import) -> Iterator[None]:
         if not Import.objects.filter(pk=source.pk, state=Import.State.WRITING).exists():
             raise ConflictError("The import was removed while it was being written.")
         yield
-
-
-def _give_way(was_long: bool) -> None:
-    if was_long and connection.vendor == "sqlite":
-        time.sleep(TURN_SECONDS)
 
 
 def _set_state(source: Import, state: Import.State, kind: Visit.Kind) -> None:
