@@ -12,7 +12,14 @@ from transformers import Dinov2Model
 
 from benchmarks.harness import DATA, best_seconds, print_table
 from intricacy.images import find_images
-from intricacy.models import Inputs, backbone, fit, load_model, predict_files
+from intricacy.models import (
+    Inputs,
+    backbone,
+    fit,
+    load_model,
+    perceptual_fingerprint,
+    predict_files,
+)
 from intricacy.models.pso import RUNS, PsoLearner
 from intricacy.models.ridge import RidgeLearner
 from training.datasets import patterns, savoias
@@ -35,7 +42,8 @@ def refit() -> None:
     inputs = Inputs.join([scored.inputs for scored in sets]).take(np.arange(1000))
     scores = np.concatenate([(s.scores - s.scores.mean()) / s.scores.std() for s in sets])[:1000]
     # Fingerprints that the start does not know, so that it takes part as in a real study.
-    inputs = replace(inputs, fingerprints=["Aa0/" * 48] * 1000)
+    noise = np.random.default_rng(0).integers(256, size=(1000, 12, 12, 3), dtype=np.uint8)
+    inputs = replace(inputs, fingerprints=list(map(perceptual_fingerprint, noise)))
     start = load_model("general-deep")
     jobs = {
         "The model alone": (

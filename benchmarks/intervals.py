@@ -1,4 +1,7 @@
-"""How often the 95% intervals hold, in small studies drawn from SAVOIAS."""
+"""How often the 95% intervals hold, in small studies drawn from SAVOIAS.
+
+The category under test plays no part in a built-in recipe's weights, penalty or margin.
+"""
 
 from functools import partial
 
@@ -7,13 +10,14 @@ from scipy.stats import pearsonr, spearmanr
 from threadpoolctl import threadpool_limits
 
 from benchmarks.accuracy import SMALL_STUDY, deep_from, small_studies
-from benchmarks.harness import print_table
-from intricacy.models import Accuracy, Inputs, Model
+from benchmarks.harness import DATA, print_table
+from intricacy.models import Accuracy, Inputs, Model, load_model
 from intricacy.models.pso import PsoLearner
 from intricacy.models.ridge import RidgeLearner
 from intricacy.models.statistics import accuracy, margin
 from intricacy.models.validation import Learner, draw_folds, out_of_fold
-from training.datasets import Scored, apart_from, savoias
+from intricacy.tables import read_measures
+from training.datasets import Scored, apart_from, patterns, savoias
 from training.general import train_general
 
 STUDIES_PER_CATEGORY = 10
@@ -58,6 +62,24 @@ def predictions(data: dict[str, Scored]) -> None:
     )
 
 
+def shipped(grids: dict[str, Scored]) -> None:
+    """The built-in models as they are, against mean ratings from another study's 0-100 slider."""
+    tests = []
+    for name, grid in grids.items():
+        table = read_measures(DATA / "patterns" / name / "expected-scores.csv", ["mean_rating"])
+        rows = [table.images.index(image) for image in grid.inputs.names]
+        tests.append(Scored(grid.inputs, table.values[rows, 0]))
+    models = {name: load_model(name) for name in ("general", "general-deep")}
+    print_table(
+        "Patterns inside the intervals of the built-in models",
+        ("", *grids, "half-width"),
+        (
+            (f"`{name}`", *(f"{covered(model, test):.0%}" for test in tests), f"{model.margin:.0f}")
+            for name, model in models.items()
+        ),
+    )
+
+
 def holds(learner: Learner, study: Scored, rest: Scored) -> list[float]:
     model, cv = validated(learner, study)
     predicted = model.predict(rest.inputs)
@@ -96,4 +118,5 @@ def figures(data: dict[str, Scored]) -> None:
 if __name__ == "__main__":
     with threadpool_limits(1, "blas"):
         predictions(savoias())
+        shipped(patterns())
         figures(savoias())

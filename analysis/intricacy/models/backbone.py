@@ -118,11 +118,27 @@ def _load(folder: str | None) -> Any:
     if abs(network.layernorm.weight.sum().item() - CHECKSUM) > 0.01:
         raise InputError(f"{folder} holds another model than {REPOSITORY}.")
     accelerator = torch.accelerator.current_accelerator(check_available=True)
-    if not accelerator and torch.backends.cpu.get_cpu_capability().startswith("AVX"):
-        # Matrix products are most of the work. On AMD processors, oneDNN does them in half the
-        # time of PyTorch's default, and it is chosen by the layout of the input.
+    if not accelerator and torch.backends.mkldnn.is_available():
         for layer in network.modules():
-            if isinstance(layer, torch.nn.Linear) and torch.backends.mkldnn.is_available():
-                layer.register_forward_pre_hook(lambda _, given: given[0].to_mkldnn())
-                layer.register_forward_hook(lambda _, __, result: result.to_dense())
+            if isinstance(layer, torch.nn.Linear):
+                _hasten(layer)
     return network.to(accelerator or "cpu").eval()
+
+
+def _hasten(layer: Any) -> None:
+    """Matrix products are most of the work. Hand them to oneDNN, by the type of their input."""
+    if _processor_has("avx512bf16"):
+        # Sums and all other steps keep 32 bits, so predictions move by about a thousandth of
+        # their scale.
+        layer.bfloat16()
+        layer.register_forward_pre_hook(lambda _, given: given[0].bfloat16())
+        layer.register_forward_hook(lambda _, __, result: result.float())
+    elif _processor_has("avx2"):  # On AMD processors, PyTorch's default takes twice as long.
+        layer.register_forward_pre_hook(lambda _, given: given[0].to_mkldnn())
+        layer.register_forward_hook(lambda _, __, result: result.to_dense())
+
+
+def _processor_has(feature: str) -> bool:
+    from llvmlite.binding import get_host_cpu_features  # type: ignore[import-untyped]
+
+    return bool(get_host_cpu_features().get(feature))

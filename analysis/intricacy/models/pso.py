@@ -62,4 +62,4 @@ class PsoLearner:
 
     def _solutions(self, scores: Floats, iterations: int) -> Floats:
         batches = [self._swarm.run_batch(scores, seed, iterations)[0] for seed in self._seeds]
-        return np.concatenate(batches) * self._varies
+        return np.asarray(np.concatenate(batches) * self._varies)

@@ -88,6 +88,15 @@ def test_the_deep_commands_agree_with_the_library(run, discs, study):
 
 
 @needs_deep
+def test_short_floats_hardly_move_a_prediction(monkeypatch):
+    image = skimage.data.astronaut()
+    quick = intricacy.predict(image, "general-deep")
+    monkeypatch.setattr(backbone, "_processor_has", lambda feature: feature == "avx2")
+    monkeypatch.setattr(backbone, "_load", backbone._load.__wrapped__)
+    assert quick == pytest.approx(intricacy.predict(image, "general-deep"), abs=0.5)
+
+
+@needs_deep
 def test_the_backbone_can_come_from_a_folder_if_it_is_the_right_one(tmp_path, monkeypatch, draw):
     from transformers import Dinov2Config, Dinov2Model
 

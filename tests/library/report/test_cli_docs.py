@@ -6,14 +6,10 @@ import typer
 from typer.testing import CliRunner
 
 from intricacy.cli import build_app
-from tests.conftest import CHECKOUT
+from tests.manual import examples, page
 from tests.pictures import picture
 
-PAGE = (CHECKOUT / "docs" / "cli.md").read_text(encoding="utf-8")
-
-
-def examples(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+PAGE = "docs/cli.md"
 
 
 def test_the_examples_run_in_order(files, tmp_path, monkeypatch):
@@ -25,10 +21,10 @@ def test_the_examples_run_in_order(files, tmp_path, monkeypatch):
         "image,score\n" + "".join(f"{i:02},{i}\n" for i in range(6))
     )
 
-    for line in "".join(examples("sh")).splitlines():
+    for line in "".join(examples(PAGE, "sh")).splitlines():
         result = CliRunner().invoke(build_app(), shlex.split(line)[1:], catch_exceptions=False)
         assert result.exit_code == 0, line
-    exec("\n".join(examples("python")), {})
+    exec("\n".join(examples(PAGE, "python")), {})
 
     written = [
         "predictions.csv",
@@ -41,6 +37,6 @@ def test_the_examples_run_in_order(files, tmp_path, monkeypatch):
 
 def test_each_command_has_exactly_its_options():
     for name, command in typer.main.get_command(build_app()).commands.items():
-        described = re.search(rf"^## {name}\n(.*?)^## ", PAGE, re.DOTALL | re.MULTILINE)[1]
+        described = re.search(rf"^## {name}\n(.*?)^## ", page(PAGE), re.DOTALL | re.MULTILINE)[1]
         options = {parameter.opts[0] for parameter in command.params} - {"--output"}
         assert set(re.findall(r"--[a-z][a-z-]*", described)) == {o for o in options if o[0] == "-"}

@@ -5,8 +5,8 @@ import pytest
 from intricacy.criteria import PAPER_CRITERIA, Criterion, code, parse_keywords, suggest, tally
 from intricacy.criteria.files import read_codings, read_criteria
 from intricacy.errors import InputError
-from intricacy.report import findings_from_files
 from intricacy.measures import MEASURES
+from intricacy.report import findings_from_files
 
 OBJECTS, DETAILS, COLOURS, ORDER, UNDERSTANDING, FAMILIARITY, TEXTURE = (
     criterion.name for criterion in PAPER_CRITERIA

@@ -42,8 +42,7 @@ def gallery(captions: Sequence[str], picture_at: Callable[[int], NDArray[np.uint
             left, right = centre - picture.width * zoom / 2, centre + picture.width * zoom / 2
             top = bottom - picture.height * zoom
             small = _within(picture, round(width * DPI), round(height * DPI))
-            # A PDF stores 256 colours in a third of the space, and at this size they suffice.
-            pixels = np.asarray(small.quantize(256, Image.Quantize.MEDIANCUT).convert("RGB"))
+            pixels = _in_few_colours(small)
             axes.imshow(
                 pixels, extent=(left, right, bottom, top), aspect="auto", interpolation="none"
             )
@@ -60,6 +59,13 @@ def _columns(count: int, shape: float) -> int:
     while math.ceil(count / columns) * (PAGE / columns * shape + CAPTION + GAP) > MAX_HEIGHT:
         columns += 1
     return columns
+
+
+def _in_few_colours(picture: Image.Image) -> NDArray[np.uint8]:
+    """A PDF stores 256 colours in a third of the space, and at this size they suffice."""
+    # Choosing them from a sample of the pixels is ten times as quick.
+    palette = picture.resize((64, 64), Image.Resampling.NEAREST).quantize(256)
+    return np.asarray(picture.quantize(palette=palette, dither=Image.Dither.NONE).convert("RGB"))
 
 
 def _within(picture: Image.Image, width: int, height: int) -> Image.Image:
