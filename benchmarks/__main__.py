@@ -12,8 +12,9 @@ SPEED = [
     "participant",
     "load",
     "pages",
+    "api",
     "exports",
-    "backups",
+    "operations",
 ]
 ACCURACY = ["measures_agreement", "reliability", "accuracy", "intervals"]
 
