@@ -9,6 +9,7 @@ from typing import IO, Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
+from PIL.PngImagePlugin import PngInfo
 
 from intricacy.errors import InputError
 
@@ -25,10 +26,11 @@ class ImageError(InputError):
 
 
 def encode_png(pixels: Pixels) -> bytes:
-    """A lossless file that holds the pixels and nothing else."""
-    file = io.BytesIO()
+    """A lossless file that holds the pixels, says that they are sRGB, and has nothing else."""
+    file, chunks = io.BytesIO(), PngInfo()
+    chunks.add(b"sRGB", b"\0")  # Firefox shows an untagged image in the screen's own gamut.
     # Run lengths alone are the quickest to find, and after PNG's filters they pack about as well.
-    Image.fromarray(pixels).save(file, "PNG", compress_type=zlib.Z_RLE)
+    Image.fromarray(pixels).save(file, "PNG", pnginfo=chunks, compress_type=zlib.Z_RLE)
     return file.getvalue()
 
 

@@ -16,7 +16,7 @@ def t_quantile(degrees: Codes) -> Floats:
     """How many standard errors a 95% interval reaches to each side; NaN for 0 degrees."""
     distinct, positions = np.unique(degrees, return_inverse=True)
     squares = [f_quantile(1, each, 0.95) if each > 0 else math.nan for each in distinct.tolist()]
-    return np.sqrt(np.array(squares))[positions]
+    return np.asarray(np.sqrt(squares)[positions])
 
 
 def f_quantile(top: float, bottom: float, share: float) -> float:

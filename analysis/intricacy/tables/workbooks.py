@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
-from typing import IO
+from typing import IO, BinaryIO, cast
 
 from intricacy.errors import InputError
 from intricacy.tables.cells import Plain, Rows, plain
@@ -34,6 +34,8 @@ def _write_xlsx(stream: IO[bytes], sheets: Sheets) -> None:
     from rustpy_xlsxwriter import write_worksheets
 
     def records(header: Sequence[str], rows: Rows) -> Iterator[dict[str, Plain]]:
+        if len(set(header)) < len(header):  # a record would keep only one of them
+            raise InputError("Each column of an XLSX table needs a name of its own.")
         checked = _checked("xlsx", header, rows)
         # The header is taken from the first record, so an empty table needs an empty one.
         for cells in chain([next(checked, [None] * len(header))], checked):
@@ -41,7 +43,7 @@ def _write_xlsx(stream: IO[bytes], sheets: Sheets) -> None:
 
     write_worksheets(
         [(title, records(*table)) for title, table in sheets.items()],
-        stream,
+        cast(BinaryIO, stream),
         freeze_panes={"general": {"row": 1}},
         bold_headers=True,
         column_widths={title: list(map(_width, header)) for title, (header, _) in sheets.items()},

@@ -69,6 +69,7 @@ class ExportTable:
     def _parts(self, study: Study, options: Options) -> Iterator[Iterable[tuple[Any, ...]]]:
         """Values are translated a column at a time, which Django would do a cell at a time."""
         query, columns = self.query(study, options), self.columns(options)[:-1]
+        rows: Iterator[tuple[Any, ...]]
         if self.unpack:
             keys = [str(column.source or column.name) for column in columns]
             records = map(self.unpack, query.iterator(ROWS_AT_ONCE))

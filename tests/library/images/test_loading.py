@@ -249,10 +249,10 @@ def test_a_damaged_header_gives_pixels_or_a_refusal(kind, place, byte):
     assert (pixels.dtype, pixels.shape[2]) == (np.uint8, 3)
 
 
-def test_a_png_holds_the_pixels_and_no_metadata():
+def test_a_png_holds_the_pixels_tagged_as_srgb_and_no_other_metadata():
     image = Image.open(io.BytesIO(encode_png(PHOTO)))
     assert np.array_equal(image, PHOTO)
-    assert image.info == {}
+    assert image.info == {"srgb": 0}
 
 
 def test_a_fingerprint_tells_apart_one_level_and_one_shape():

@@ -106,3 +106,10 @@ def test_regions_do_not_wrap_around_the_sides_as_edison_s_do():
     pixels = np.zeros((40, 60), np.uint8)
     pixels[:, 20:40] = 255
     assert intricacy.measure(pixels, ["regions"]) == {"regions": 3}
+
+
+@pytest.mark.parametrize(("area", "regions"), [(19, 1), (20, 2)])
+def test_a_region_needs_twenty_pixels(area, regions):
+    pixels = np.zeros((40, 40, 3), np.uint8)
+    pixels[20, 10 : 10 + area] = 255
+    assert intricacy.measure(pixels, ["regions"]) == {"regions": regions}

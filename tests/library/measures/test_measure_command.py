@@ -22,9 +22,10 @@ from intricacy.cli import build_app
 from intricacy.images import DEFAULT_MAX_SIDE, find_images, fingerprint
 from intricacy.measures import MEASURES, Measured, Refused, map_images, measure_files
 from intricacy.models import FEATURES, perceptual_fingerprint
+from tests import manual
 
 PHOTO = data.astronaut()[:60, 150:230]
-PAGE = Path(__file__).parents[3] / "docs" / "measures.md"
+PAGE = "docs/measures.md"
 
 
 @pytest.fixture
@@ -205,10 +206,10 @@ def test_compiled_code_is_kept_for_later_runs_and_never_in_the_package(tmp_path)
 
 
 def test_the_manual_s_examples_run_and_it_lists_every_measure(photos):
-    text = PAGE.read_text(encoding="utf-8")
+    text = manual.page(PAGE)
     commands = re.findall(r"^intricacy measure (.*)$", text, re.MULTILINE)
     assert [run(*shlex.split(command, comments=True)).exit_code for command in commands] == [0] * 3
-    (example,) = re.findall(r"```python\n(.*?)```", text, re.DOTALL)
+    (example,) = manual.examples(PAGE, "python")
     names = {}
     exec(example, names)
     assert names["values"] == intricacy.measure(PHOTO)

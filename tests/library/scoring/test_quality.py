@@ -49,3 +49,11 @@ def test_planted_careless_raters_are_flagged_but_still_scored():
 def test_a_short_list_of_images_rarely_flags_an_honest_rater():
     ratings, _ = simulated(np.random.default_rng(1), 500, 400, 10)
     assert np.mean([bool(person.flags) for person in participant_quality(ratings)]) < 0.025
+
+
+def test_hurried_means_a_median_under_half_a_second():
+    times = [100, 499, 9000, 100, 500, 9000]
+    ratings = Ratings.from_names(list("aaabbb"), list("xyzxyz"), [1, 2, 3] * 2, times)
+    found = participant_quality(ratings)
+    assert [(q.median_ms, q.flags) for q in found] == [(499, ("hurried",)), (500, ())]
+    assert participant_quality(ratings, only_flagged=True) == found[:1]

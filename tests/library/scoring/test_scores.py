@@ -32,6 +32,8 @@ def test_an_outlier_is_dropped_in_one_pass_at_the_set_width():
     assert (scores.n.tolist(), scores.outliers.tolist()) == ([5, 6, 5], [1, 0, 1])
     assert scores.score.tolist() == [-1, 0, 1]
     assert scores.mean_rating.tolist() == [0, 50, 100]
+    # The SD of all six is 2 / sqrt(6), five remain, and t(0.975, 5) is 2.570582.
+    assert scores.ci_high[0] - scores.score[0] == pytest.approx(2.570582 * 2 / math.sqrt(6 * 5))
     assert not score(ratings, outlier_sd=2.1).outliers.any()
 
 

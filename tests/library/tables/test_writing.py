@@ -19,6 +19,7 @@ TEXTS = [
     *("café", "复杂", "מורכב", "🙂", 'a "b", c; d', "two\nlines", "_x0041_", "{=A1}"),
     "<r><t>markup</t></r>",
     "<r>&</r>",
+    "a bell\x07 and a return\r inside",
 ]
 
 
@@ -145,3 +146,8 @@ def test_text_too_long_for_a_cell_is_refused(extension):
 def test_a_bad_output_name_is_refused(tmp_path, name, reason):
     with pytest.raises(InputError, match=reason):
         write_table(tmp_path / name, ["a"], [])
+
+
+def test_xlsx_does_not_lose_one_of_two_columns_of_the_same_name():
+    with pytest.raises(InputError, match="a name of its own"):
+        table_bytes("xlsx", ["a", "a"], [(1, 2)])

@@ -6,6 +6,8 @@ import openpyxl
 import pytest
 
 from intricacy.criteria.files import read_codings, read_criteria
+from intricacy.images import load_image
+from intricacy.models import perceptual_fingerprint
 from intricacy.tables import read_answers, read_ratings, read_table
 from intricacy_web.exports.codebook import TABLES
 from intricacy_web.exports.downloads import FILES
@@ -57,6 +59,7 @@ def test_every_rating_is_listed_but_only_usable_ones_are_included(study, frame, 
     assert table.rating.tolist() == [10, 20, 30, 11, 100, 50, 1, 2]
     assert table.included.tolist() == [True] * 4 + [False] * 4
     assert table.rated_at.isna().sum() == 3
+    assert frame("participants.csv").images_rated.tolist() == [3, 1, 1]
     assert frame("ratings.csv", previews="true").iloc[-1][["rating", "included"]].tolist() == [
         3,
         False,
@@ -96,6 +99,13 @@ def test_the_order_of_participants_does_not_date_those_screened_out(study, frame
 def test_images_come_with_the_size_limit_of_their_measures(researcher, frame):
     study = make_study(researcher, images=1, max_side=512)
     assert frame("images.csv", of=study).max_side.tolist() == [512]
+
+
+def test_images_come_with_the_thumbnails_of_their_pixels(study, fetch):
+    do_all_work()
+    table = read_table(io.BytesIO(fetch("images.csv")))
+    pixels = (load_image(s.image.path) for s in study.stimuli.filter(is_practice=False))
+    assert set(table.text(table.require("thumbnail"))) == set(map(perceptual_fingerprint, pixels))
 
 
 @pytest.fixture
