@@ -6,7 +6,7 @@ import { config } from "./page.js";
 
 export const cookie = () => document.cookie.match(`(?:^| )${config.cookie}=([^;]*)`)?.[1] ?? "";
 
-/** @param {string} code Empty to forget. */
+/** @param {string} code */
 export function remember(code, inCookie = code) {
   const age = inCookie ? 30 * 86400 : 0;
   const secure = location.protocol === "https:" ? ";Secure" : "";
@@ -14,6 +14,9 @@ export function remember(code, inCookie = code) {
   document.cookie = `${config.cookie}=${inCookie};Path=${location.pathname};Max-Age=${age};SameSite=Lax${secure}`;
   history.replaceState(cookie() === code ? null : code, "");
 }
+
+/** With no cookie at all, going back would trust the tab's history of the person before. */
+export const forget = () => remember("", "none");
 
 /** @param {string} code */
 export const isReceipt = (code) => code.length === 64;

@@ -1,5 +1,5 @@
 import { ask } from "../api.js";
-import { cookie, isReceipt, isTabOn, remember } from "../identity.js";
+import { cookie, forget, isReceipt, isTabOn, remember } from "../identity.js";
 import { config, find, show, submitted, view } from "../page.js";
 import { askForCode } from "../rights.js";
 import { awaitRoom } from "../room.js";
@@ -15,8 +15,7 @@ export async function earlierCode() {
   const screen = show("welcome", code ? "remembered" : "shared");
   if (!code) find("button", "", screen).onclick = askForCode;
   if ((await submitted(screen)).has("continue")) return code;
-  // Going back must not lead to the person before.
-  if (!code) remember("", "none");
+  if (!code) forget();
   return null;
 }
 

@@ -1,5 +1,5 @@
 import { ask } from "../api.js";
-import { cookie, isReceipt, remember } from "../identity.js";
+import { cookie, forget, isReceipt, remember } from "../identity.js";
 import { config, find, show } from "../page.js";
 
 const CODE_SHOWN_MS = 300_000;
@@ -14,7 +14,7 @@ export async function end(code, status) {
   if (isReceipt(code)) personal?.remove();
   else personal?.querySelector("code")?.append(code);
   find("button", "#withdraw").hidden ||= status === "withdrawn";
-  find("a", ".anew", screen)?.addEventListener("click", () => remember(""));
+  find("a", ".anew", screen)?.addEventListener("click", forget);
 
   const path = code ? "exit" : "decline";
   /** @type {Reply<Exit>} */

@@ -12,7 +12,7 @@ from playwright.sync_api import expect
 
 from intricacy_web.participation.models import Answer, Visit
 from tests.live.participant.driver import READY, Driver
-from tests.live.server import free_port, wait_for
+from tests.live.processes import free_port, wait_for
 
 pytestmark = pytest.mark.browser
 
