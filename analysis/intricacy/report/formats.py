@@ -36,8 +36,8 @@ def part_of(part: int, whole: int, noun: str) -> str:
 
 
 def span(low_and_high: tuple[float, float]) -> str:
-    low, high = low_and_high
-    return f"{low:,g}" if low == high else f"{low:,g} to {high:,g}"
+    low, high = (f"{round(end, 3):,g}".replace("-", "\N{MINUS SIGN}") for end in low_and_high)
+    return low if low == high else f"{low} to {high}"
 
 
 def day(value: date) -> str:

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from intricacy.models import BASELINES, Comparison, Inputs, compare, fit
+from intricacy.models.permutation import PermutationTest
 
 
 @pytest.fixture(scope="module")
@@ -62,3 +63,21 @@ def test_copies_count_once_in_a_permutation_test(simulate):
     twice = np.tile(np.arange(20), 2)
     fitted = fit(inputs.take(twice), scores[twice], "ridge")
     assert compare(fitted, inputs.take(twice), (), permutations=0).permuted_images == 20
+
+
+def test_a_permutation_test_never_trains_on_what_it_predicts(simulate):
+    shared = []
+
+    def trial(known, sets, new):
+        shared.append(set(known.names) & set(new.names))
+        return np.zeros((len(sets), len(new)))
+
+    test = PermutationTest(*simulate(), np.arange(40), seed=0, permutations=9)
+    assert test.p_values({"constant": trial}) == {"constant": 1}
+    assert shared == [set()] * 5
+
+
+def test_a_measure_that_falls_is_as_significant_as_one_that_rises(simulate):
+    inputs, scores = simulate()
+    found = compare(fit(inputs, -scores, "ridge"), inputs, ["regions"], permutations=99)
+    assert found.contenders[-1].p == 1 / 100

@@ -161,6 +161,7 @@ def test_a_weights_interval_leaves_out_5_in_100_of_its_distribution(simulate, mo
     monkeypatch.setattr(fitting, "in_threads", lambda refit, samples: places)
     weight = fit(*simulate(20), "ridge").weights[0]
     assert (weight.low, weight.high) == pytest.approx((0.025, 0.975))
+    assert weight.resample_sd == pytest.approx(stdev(places[:, 0]))
 
 
 def test_a_prediction_does_not_depend_on_the_other_images(fitted, simulate):

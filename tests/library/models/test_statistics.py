@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from intricacy.models.statistics import accuracy, correlation, margin
+from intricacy.models.statistics import Jackknife, accuracy, correlation, margin
 
 ONE_FOLD = np.zeros((1, 60), np.intp)
 
@@ -75,3 +75,21 @@ def test_a_difference_is_paired_by_image():
 def test_a_margin_from_few_errors_still_holds_95_new_ones_in_100():
     """A new error is as likely to fall in any of the 41 gaps that 40 errors leave."""
     assert margin(np.arange(1.0, 41)) / 41 >= 0.95
+
+
+def test_the_jackknife_of_a_mean_is_students_interval():
+    values = np.random.default_rng(0).normal(size=8)
+    found = Jackknife(values.mean(), (values.sum() - values) / 7, cross_validated=False).estimate()
+    assert (found.low, found.high) == pytest.approx(
+        tuple(stats.ttest_1samp(values, 0).confidence_interval())
+    )
+
+
+def test_the_interval_of_the_rmse_is_students_for_the_pseudovalues_of_its_logarithm():
+    predicted, scores = np.random.default_rng(0).normal(size=(2, 8))
+    errors = (predicted - scores) ** 2
+    whole = np.log(errors.mean()) / 2
+    pseudovalues = [8 * whole - 7 * np.log(np.delete(errors, i).mean()) / 2 for i in range(8)]
+    expected = np.exp(stats.t.interval(0.95, 7, whole, stats.sem(pseudovalues)))
+    found = accuracy(predicted[None], scores, ONE_FOLD[:, :8]).rmse
+    assert (found.low, found.high) == pytest.approx(tuple(expected))

@@ -295,3 +295,7 @@ def test_in_a_browser_the_figures_show_and_download(report, page, tmp_path):
     with page.expect_download() as download:
         page.get_by_role("link", name="PDF").first.click()
     assert download.value.path().read_bytes() == report.figures["figure-1-stimuli.pdf"]
+
+
+def test_a_range_has_a_true_minus_and_no_long_decimals():
+    assert formats.span((-9.71544, 1000)) == "\N{MINUS SIGN}9.715 to 1,000"
