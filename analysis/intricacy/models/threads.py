@@ -15,11 +15,11 @@ Result = TypeVar("Result")
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """BLAS sums in another order on more threads."""
+    """On more threads, BLAS sums in another order, and competes with our own threads."""
     with threadpool_limits(1, "blas"):
         yield
 
 
 def in_threads(work: Callable[[Job], Result], jobs: Iterable[Job]) -> list[Result]:
-    with ThreadPoolExecutor(cores()) as pool:
+    with one_blas_thread(), ThreadPoolExecutor(cores()) as pool:
         return list(pool.map(work, jobs))

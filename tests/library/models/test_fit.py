@@ -6,6 +6,7 @@ from statistics import mean, stdev
 import numpy as np
 import pytest
 from scipy.special import expit
+from threadpoolctl import threadpool_info, threadpool_limits
 
 from intricacy import InputError
 from intricacy.measures import MEASURES, PAPER_MEASURES
@@ -107,6 +108,12 @@ def test_names_order_and_cores_do_not_matter(simulate, kind, monkeypatch):
     assert (second.cv, second.weights, second.runs) == (first.cv, first.weights, first.runs)
     assert second.out_of_fold.tolist() == first.out_of_fold[:, order].tolist()
     assert second.predictions == pytest.approx(first.predictions[order])
+
+
+def test_work_on_all_cores_leaves_blas_one_thread():
+    with threadpool_limits(2, "blas"):
+        [pools] = threads.in_threads(lambda _: threadpool_info(), [0])
+    assert {pool["num_threads"] for pool in pools if pool["user_api"] == "blas"} == {1}
 
 
 def test_another_seed_gives_other_runs(simulate, fitted):
