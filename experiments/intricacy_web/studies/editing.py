@@ -8,7 +8,6 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils.text import Truncator
 
-from intricacy_web.studies.deleting import delete_study  # noqa: F401
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.images.editing import resizing
 from intricacy_web.studies.lifecycle.guards import changing, discard_unrated_visits, redesigning

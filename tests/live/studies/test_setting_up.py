@@ -4,10 +4,14 @@ import re
 
 import pytest
 from django.contrib.auth.models import User
+from django.urls import reverse
 from playwright.sync_api import expect
 
+from intricacy_web.results.worker import do_all_work
 from intricacy_web.studies.models import Study
+from intricacy_web.studies.views.frame import TABS
 from tests.pictures import picture
+from tests.web.results.studies import rated_study
 from tests.web.studies.support import draft, names, page_of, zip_bytes
 
 pytestmark = pytest.mark.browser
@@ -109,6 +113,10 @@ def test_the_settings_form_saves_what_was_changed_and_nothing_else(researcher, l
     page.get_by_label("Participants come from").select_option("Prolific")
     page.get_by_label("Completion code").fill("C1DONE")
     page.get_by_label("Ask questions after").uncheck()
+    with page.expect_event("dialog") as asked:
+        page.once("dialog", lambda dialog: dialog.dismiss())
+        page.get_by_role("link", name="Team").click(no_wait_after=True)
+    assert asked.value.type == "beforeunload"
     page.get_by_role("button", name="Save settings").click()
     expect(page.get_by_label("Copy link")).to_have_value(re.compile("PROLIFIC_PID="))
     changed = {
@@ -123,10 +131,21 @@ def test_the_settings_form_saves_what_was_changed_and_nothing_else(researcher, l
     }
 
 
+def test_dropped_images_are_predicted_without_a_reload(researcher, live_server, page):
+    study = rated_study(researcher, model_kind="ridge")
+    do_all_work()
+    page.goto(live_server.url + reverse("reports:model", args=[study.pk]))
+    image = {"name": "new.png", "mimeType": "image/png", "buffer": picture(100)}
+    page.get_by_label("Choose files").set_input_files(image)
+    expect(page.locator(".dropzone [role=status]")).to_have_text("1 image added.")
+    do_all_work()
+    expect(page.locator("#new figcaption")).to_contain_text(re.compile(r"\d to .*new.png", re.S))
+
+
 def test_pages_fit_a_phone(researcher, live_server, page):
     study = draft(researcher, images=3, name="Long" * 50, state="open")
     page.set_viewport_size({"width": 375, "height": 800})
-    own = [page_of(study, name) for name in ["setup", "images", "settings", "members", "plates"]]
+    own = [reverse(name, args=[study.pk]) for name in [*TABS, "studies:plates"]]
     for path in ["/admin/", "/admin/account/", *own]:
         page.goto(live_server.url + path)
         expect(page.get_by_role("heading").first).to_be_visible()

@@ -34,7 +34,8 @@ def criteria(request: HttpRequest, study: Study) -> HttpResponse:
         decisions = _decisions(request.POST)
         coding.save_decisions(codebook, _ids(request.POST.get("offered", "").split()), decisions)
         messages.success(request, f"Saved {len(decisions)} answer{pluralize(len(decisions))}.")
-        if "all" in request.POST and coding.unconfirmed(answers, codebook.criteria.all()).exists():
+        waiting = coding.unconfirmed(answers, list(codebook.criteria.all()))
+        if "all" in request.POST and waiting.exists():
             return redirect(f"{request.path}?show=unconfirmed")
         return redirect(request.get_full_path())
 
