@@ -9,7 +9,7 @@ from intricacy_web.exports.codebook import TABLES, is_behind
 from intricacy_web.exports.columns import Options
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.pages import render_study_page
+from intricacy_web.studies.views.frame import render_study_page
 
 
 @study_view()
