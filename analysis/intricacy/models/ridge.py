@@ -116,7 +116,12 @@ class RidgeLearner:
         return values
 
     def _sample_spectrum(self) -> tuple[Floats, Floats]:
+        """The eigenvalues and eigenvectors of the sample's kernel, less the constant vector."""
         rows = self._design[self._sample]
+        if rows.shape[1] < len(rows):  # Then the columns are far quicker to decompose.
+            constant = np.full(len(rows), 1000)  # large, so that it comes out first
+            directions, sizes, _ = np.linalg.svd(np.c_[constant, rows - rows.mean(axis=0)])
+            return np.pad(sizes[1:] ** 2, (0, len(rows) - len(sizes))), directions[:, 1:]
         kernel = self._gram[np.ix_(self._sample, self._sample)] if self._dual else rows @ rows.T
         kernel = kernel - kernel.mean(axis=0, dtype=np.float64)
         kernel -= kernel.mean(axis=1, keepdims=True)

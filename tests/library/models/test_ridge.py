@@ -91,17 +91,18 @@ def test_a_start_about_something_else_is_dropped(start):
     assert np.corrcoef(predicted, new.measures[FEATURES[5]])[0, 1] > 0.6
 
 
-def test_the_penalty_has_the_greatest_restricted_likelihood(simulate):
+@pytest.mark.parametrize("count", [12, 14, 16])  # fewer images than measures, and more
+def test_the_penalty_has_the_greatest_restricted_likelihood(simulate, count):
     """Computed from whole matrices, with an intercept as the only fixed effect."""
     for seed in range(12):
-        inputs, scores = simulate(16, noise=0.2, seed=seed)
+        inputs, scores = simulate(count, noise=0.2, seed=seed)
         learner = RidgeLearner(inputs)
         x = inputs.matrix(list(inputs.measures))
         z, costs = (x - x.mean(axis=0)) / x.std(axis=0), []
         for penalty in PENALTIES:
-            inverse = np.linalg.inv(z @ z.T / 13 + penalty * np.eye(16))
+            inverse = np.linalg.inv(z @ z.T / 13 + penalty * np.eye(count))
             residuals = scores - (inverse @ scores).sum() / inverse.sum()
-            misfit = 15 * np.log(residuals @ inverse @ residuals)
+            misfit = (count - 1) * np.log(residuals @ inverse @ residuals)
             costs.append(misfit - np.linalg.slogdet(inverse)[1] + np.log(inverse.sum()))
         expected = learner(scores, PENALTIES[np.argmin(costs)]).predict(inputs)
         assert learner(scores).predict(inputs) == pytest.approx(expected)
