@@ -13,10 +13,11 @@ SPEED = [
     "load",
     "pages",
     "api",
+    "actions",
     "exports",
     "operations",
 ]
-ACCURACY = ["measures_agreement", "reliability", "accuracy", "intervals"]
+ACCURACY = ["measures_agreement", "reliability", "accuracy", "intervals", "copies"]
 
 failed = []
 for name in sys.argv[1:] or SPEED + ACCURACY:
