@@ -23,9 +23,9 @@ def predict(
 ) -> None:
     """Predict how complex images look to people, each with an interval.
 
-    The interval holds 95% of scores. A built-in model's is wide, since it must allow for any kind
-    of image. An image that cannot be read is named, the others are predicted, and the exit status
-    is 1.
+    The interval aims to hold 95% of scores. A built-in model's is wide, since it must allow for
+    any kind of image. An image that cannot be read is named, the others are predicted, and the
+    exit status is 1.
     """
     from intricacy import models, tables
     from intricacy.errors import InputError

@@ -9,9 +9,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.special import stdtrit
 
 from intricacy.models.records import Floats, Record, Rows
-from intricacy.scoring.quantiles import f_quantile
 
 CONFIDENCE = 0.95
 # Each held-out image also trained the other folds' models, which the jackknife cannot see. For a
@@ -62,7 +62,7 @@ class Jackknife:
         count = max(len(influence), 2)
         variance = count / (count - 1) * (influence**2).sum()
         variance *= SHARED_TRAINING if self.cross_validated else 1
-        reach = np.sqrt(f_quantile(1, count - 1, CONFIDENCE) * variance)  # Student's t, squared
+        reach = stdtrit(count - 1, (1 + CONFIDENCE) / 2) * np.sqrt(variance)
         low, high = back(forward(self.value) + np.array([-reach, reach]))
         return Estimate(value=self.value, low=min(low, self.value), high=max(high, self.value))
 

@@ -11,9 +11,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from intricacy.scoring.groups import Floats
-from intricacy.scoring.quantiles import t_quantile
 from intricacy.scoring.ratings import Ratings
-from intricacy.scoring.scores import Scores
+from intricacy.scoring.scores import Scores, t_quantile
 from intricacy.scoring.standardise import standardise
 
 if TYPE_CHECKING:

@@ -9,7 +9,6 @@ import numpy as np
 from intricacy.scoring.groups import Codes
 from intricacy.scoring.halves import noise_ratio
 from intricacy.scoring.icc import intraclass_correlations
-from intricacy.scoring.quantiles import f_quantile
 from intricacy.scoring.ratings import Ratings
 from intricacy.scoring.standardise import standardise
 
@@ -36,6 +35,8 @@ class Reliability:
 
 def reliability(ratings: Ratings) -> Reliability | None:
     """The reliability of the mean z-scores. None until five images have two ratings each."""
+    from scipy.special import fdtri
+
     usable = standardise(ratings).canonical()
     per_image = np.bincount(usable.ratings.image)
     shared = per_image[per_image > 1]
@@ -48,7 +49,7 @@ def reliability(ratings: Ratings) -> Reliability | None:
     raters = 1 / float(np.mean(1 / shared))
     statistic = 1 + raters / noise if noise else math.inf
     degrees = len(shared) - 1, (len(shared) - 1) * (raters - 1)
-    signals = [(statistic / f_quantile(*degrees, tail) - 1) / raters for tail in (0.975, 0.025)]
+    signals = [(statistic / float(fdtri(*degrees, tail)) - 1) / raters for tail in (0.975, 0.025)]
     low, high = (1 / (1 + float(np.mean(1 / per_image)) / s) if s > 0 else 0.0 for s in signals)
 
     single, average = intraclass_correlations(usable.ratings)
@@ -78,14 +79,12 @@ def _more_needed(noise: float, per_image: Codes, participants: int) -> int:
 
 
 def _separate_sets(ratings: Ratings) -> int:
-    """Join the two ends of every rating into one set, known by its lowest member."""
-    lowest = np.arange(len(ratings.images) + len(ratings.participants))
-    ends, other_ends = ratings.image, ratings.participant + len(ratings.images)
-    while len(ends):
-        np.minimum.at(lowest, np.maximum(ends, other_ends), np.minimum(ends, other_ends))
-        while ((lower := lowest[lowest]) < lowest).any():
-            lowest = lower
-        ends, other_ends = lowest[ends], lowest[other_ends]
-        apart = np.flatnonzero(ends != other_ends)
-        ends, other_ends = ends[apart], other_ends[apart]
-    return int(np.count_nonzero(lowest == np.arange(len(lowest))))
+    images, people = len(ratings.images), len(ratings.participants)
+    if np.bincount(ratings.participant).max() == images:  # as is usual; it saves a slow import
+        return 1
+    from scipy.sparse import coo_array, csgraph
+
+    # A graph of the images and then the participants, with a link for each rating.
+    ends = ratings.image, ratings.participant + images
+    graph = coo_array((np.ones(len(ratings)), ends), (images + people,) * 2)
+    return int(csgraph.connected_components(graph, directed=False)[0])

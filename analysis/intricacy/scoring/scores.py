@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+import numpy as np
+
 from intricacy.scoring.groups import Codes, Floats
 
 COLUMNS = ("image", "n", "outliers", "score", "mean_rating", "ci_low", "ci_high")
@@ -26,3 +28,11 @@ class Scores:
         """The table under `COLUMNS`."""
         columns = (getattr(self, name).tolist() for name in COLUMNS[1:])
         return zip(self.images, *columns, strict=True)
+
+
+def t_quantile(degrees: Codes) -> Floats:
+    """How many standard errors a 95% interval reaches to each side; NaN for 0 degrees."""
+    from scipy.special import stdtrit  # slow to import, and the table readers import this package
+
+    distinct, positions = np.unique(degrees, return_inverse=True)
+    return np.asarray(stdtrit(distinct.astype(np.float64), 0.975)[positions], dtype=np.float64)

@@ -4,9 +4,8 @@ import numpy as np
 
 from intricacy.errors import InputError
 from intricacy.scoring.groups import Groups
-from intricacy.scoring.quantiles import t_quantile
 from intricacy.scoring.ratings import Ratings
-from intricacy.scoring.scores import Scores
+from intricacy.scoring.scores import Scores, t_quantile
 from intricacy.scoring.standardise import standardise
 
 ROUNDING = 1e-12  # z-scores closer than this are equal, and neither is an outlier

@@ -3,8 +3,6 @@ from itertools import combinations
 import numpy as np
 import pytest
 from scipy import stats
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
 
 from intricacy.scoring import reliability
 from tests.library.scoring.simulation import from_grid, simulated, true_reliability
@@ -81,15 +79,8 @@ def test_sets_that_no_participant_links_are_counted():
     low, high = [1, 2, 3, 5], [None] * 4 + [6, 8, 7, 9]
     assert reliability(from_grid(a=low, b=low, c=high, d=high)).separate_sets == 2
     assert reliability(from_grid(a=low, b=low, c=high, d=range(8))).separate_sets == 1
-
-
-@pytest.mark.parametrize(("participants", "images"), [(40, 100), (150, 300), (300, 2000)])
-def test_separate_sets_are_the_components_that_scipy_finds(participants, images):
-    ratings, _ = simulated(np.random.default_rng(3), participants, images, 3)
-    nodes = participants + images
-    ends = ratings.participant, ratings.image + participants
-    _, sets = connected_components(coo_array((np.ones(len(ratings)), ends), (nodes, nodes)))
-    assert reliability(ratings).separate_sets == len(set(sets[:participants]))
+    bridge = [None] * 3 + [1, 2, 3]
+    assert reliability(from_grid(a=low, b=low, c=high, d=high, e=bridge)).separate_sets == 1
 
 
 def test_split_half_is_the_mean_over_halves_with_the_spearman_brown_correction():

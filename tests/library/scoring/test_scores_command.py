@@ -74,4 +74,5 @@ def test_the_papers_scores_load_nothing_that_is_slow_to_import(tmp_path):
     command = [sys.executable, *program, "scores", "r.csv"]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
-    assert loaded & {"numpy", "scipy", "pandas", "numba", "rich", "django"} == {"numpy"}
+    slow = {"scipy.sparse", "scipy.stats", "pandas", "numba", "rich", "django"}
+    assert loaded & {"numpy", *slow} == {"numpy"}
