@@ -31,6 +31,8 @@ export async function consent() {
   const { new_code: code, consent_digest, outside_id, preview_ticket } = config;
   const screen = show("consent");
   find("code", "", screen).textContent = code;
+  // A browser that has served a participant before is taken for a shared one.
+  if (cookie()) screen.querySelector("[name=own]")?.removeAttribute("checked");
   find("button", ".decline", screen).onclick = () => end("", "declined");
   // Before consent, so that someone on a phone can still start on another device.
   await awaitRoom(screen);

@@ -11,7 +11,7 @@ READY = ".trial[data-slider=untouched]"
 class Driver:
     """It finds things by their place, not their wording, so that it works in any language."""
 
-    owns_the_device = False
+    shares_the_device = False
 
     def __init__(self, page, site, study):
         self.page, self.site, self.study = page, site, study
@@ -33,8 +33,8 @@ class Driver:
 
     def consent(self):
         self.page.check("[name=adult]")
-        if self.owns_the_device:
-            self.page.check("[name=own]")
+        if self.shares_the_device:
+            self.page.uncheck("[name=own]")
         self.code = self.page.inner_text("main code")
         self.proceed()
         self.page.wait_for_selector("#withdraw")

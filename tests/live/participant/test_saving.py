@@ -86,9 +86,8 @@ def test_answers_left_in_a_closed_tab_stay_with_their_own_visit(sit_down):
 
 
 def test_a_second_tab_takes_over(sit_down):
-    first = sit_down()
-    first.owns_the_device = True
-    first.reach_trials().page.route("**/rating", lambda route: route.abort())
+    first = sit_down().reach_trials()
+    first.page.route("**/rating", lambda route: route.abort())
     first.rate(10)
 
     second = in_new_tab(first)
@@ -156,6 +155,7 @@ def test_a_start_whose_reply_is_lost_survives_a_reload_on_a_shared_device(sit_do
     person.page.route("**/start", lambda route: route.abort())
     person.page.route("**/start", lose_reply, times=1)
     person.page.check("[name=adult]")
+    person.page.uncheck("[name=own]")
     person.proceed()
     person.sees("cannot be reached")
     for _ in range(2):

@@ -61,10 +61,8 @@ def test_every_step_is_accessible_and_fits_a_tablet(sit_down, language, width, h
     check(".card")
     check("textarea")
     person.open()
-    check("#view .quiet")
+    check("[name=continue]")
     person.proceed()
-    page.fill("#code-entry input", person.code)
-    page.keyboard.press("Enter")
     person.finish()
     check(".exit")
     page.click("#withdraw")
@@ -138,8 +136,22 @@ def test_the_next_person_cannot_reopen_or_withdraw_a_finished_visit(sit_down):
     assert "C0FFEE" not in person.page.content()
 
 
-def test_the_next_person_cannot_continue_or_withdraw_an_unfinished_visit(sit_down):
+def test_someone_who_closed_the_tab_continues_without_their_code(sit_down):
+    person = sit_down().reach_trials()
+    with person.page.expect_response("**/rating"):
+        person.rate(10)
+    back = Driver(person.page.context.new_page(), person.site, person.study)
+    person.page.close()
+
+    back.open().page.get_by_role("button", name="Continue", exact=True).click()
+
+    back.sees("Image 2 / 3")
+
+
+def test_on_a_used_browser_the_next_person_cannot_reopen_an_unfinished_visit(sit_down):
     first = sit_down().reach_trials()
+    first.open().page.get_by_role("button", name="Start as a new participant").click()
+    first.go_on_to_trials()
     with first.page.expect_response("**/rating"):
         first.rate(10)
     visit, address_in_the_history = first.visit, first.page.url
@@ -162,7 +174,9 @@ def test_the_next_person_cannot_continue_or_withdraw_an_unfinished_visit(sit_dow
 
 
 def test_going_back_does_not_lead_to_the_unfinished_visit_of_the_person_before(sit_down):
-    person = sit_down().reach_trials()
+    person = sit_down()
+    person.shares_the_device = True
+    person.reach_trials()
     person.open().page.get_by_role("button", name="Start as a new participant").click()
     person.sees("Before you begin")
 
