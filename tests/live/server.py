@@ -37,7 +37,9 @@ class Installation:
         """Rows straight from the database, whatever state the server is in."""
         url = self.environment.get("DATABASE_URL")
         file = self.data_dir / "intricacy.sqlite3"
-        with closing(psycopg2.connect(url) if url else sqlite3.connect(file, 30)) as database:
+        with closing(
+            psycopg2.connect(url) if url else sqlite3.connect(file, timeout=30)
+        ) as database:
             cursor = database.cursor()
             cursor.execute(query)
             return cursor.fetchall()
@@ -80,7 +82,7 @@ class Server(Service, Installation):
 
     @property
     def output(self):
-        return self.log.read_text()
+        return self.log.read_text("utf-8")
 
     @property
     def sign_in_link(self):

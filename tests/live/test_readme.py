@@ -25,13 +25,15 @@ def test_the_two_commands(tmp_path):
     if Path(sys.prefix) != CHECKOUT / ".venv":
         pytest.skip("./run would set up another environment than the one under test")
     (run, demo), test = commands("./run demo")
-    # A folder as people name them, with characters that mean something in a URL.
-    folder = tmp_path / "Mes études #1, 100%?"
+    # A folder as people name them, with characters that mean something in a URL, and one
+    # that is not in the code page in which Windows writes a log.
+    folder = tmp_path / "Mes études 猫 #1, 100%?"
     folder.mkdir()
-    with Server(folder, demo, launcher=CHECKOUT / run) as server:
+    with Server(folder, demo, launcher=CHECKOUT / run, PYTHONIOENCODING="cp1252") as server:
         assert httpx.get(server.sign_in_link, timeout=60).headers["Location"] == "/admin/"
         assert httpx.get(f"{server.url}/health/broker/", timeout=60).is_success
         assert "Take part in Demo" in server.output
+        assert str(folder) in server.output
     assert [path.name for path in tmp_path.iterdir()] == [folder.name]
 
     ran = subprocess.run([*test, "tests/test_manual.py"], cwd=CHECKOUT, capture_output=True)

@@ -6,6 +6,8 @@ start quickly.
 
 import sys
 from collections.abc import Callable, Iterable
+from io import TextIOWrapper
+from typing import cast
 
 import typer
 
@@ -35,6 +37,8 @@ def build_app(commands: Iterable[Command] = COMMANDS) -> typer.Typer:
 
 def main(commands: Iterable[Command] = COMMANDS) -> None:
     """Run the command line. What the user can fix is reported without a traceback."""
+    # Windows writes redirected output in a code page, which lacks most names' letters.
+    cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
     try:
         build_app(commands)(prog_name="intricacy")
     except (InputError, OSError) as error:
