@@ -2,9 +2,13 @@
 
 import csv
 import io
+import re
+import sqlite3
 import zipfile
+from contextlib import closing
 from pathlib import Path
 
+import httpx
 import pytest
 
 import intricacy
@@ -12,6 +16,7 @@ from tests.live.researcher import researcher_api
 from tests.live.server import Server
 from tests.stored.make import TABLES
 
+STUDY = "/admin/study/1/"
 each_release = pytest.mark.parametrize(
     "release", sorted(Path(__file__).parent.glob("[0-9]*")), ids=lambda folder: folder.name
 )
@@ -32,6 +37,25 @@ def unpack_data_directory(release, server):
         archive.extractall(server.data_dir)
 
 
+def what_people_entered(data_dir):
+    """Each table's rows, leaving out what the workers compute again."""
+    with closing(sqlite3.connect(data_dir / "intricacy.sqlite3")) as database:
+        database.row_factory = sqlite3.Row
+        tables = database.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return {
+            table: list(map(dict, database.execute(f"SELECT * FROM {table} ORDER BY rowid")))
+            for [table] in tables
+            if table.startswith(("studies_", "participation_", "reports_cod", "reports_crit"))
+        }
+
+
+def holds(now, then):
+    """A later release may add columns, and rows after the old ones."""
+    return [
+        {column: row[column] for column in old} for row, old in zip(now, then, strict=False)
+    ] == then
+
+
 def restore_backup(release, server):
     restored = server.intricacy("restore", release / "backup.zip")
     assert restored.returncode == 0, restored.stderr
@@ -47,9 +71,19 @@ def test_an_installation_gives_the_exports_that_it_gave_then(release, load, tmp_
         for table in TABLES:
             then = rows((release / f"{table}.csv").read_bytes())
             now = rows(api.get(f"studies/1/exports/{table}.csv").raise_for_status().content)
-            # A later release may add columns, and fits.
-            assert [{column: row[column] for column in then[0]} for row in now[: len(then)]] == then
+            assert holds(now, then), table
         assert api.get("studies/1/model/").status_code == 200
+        with httpx.Client(base_url=server.url, timeout=60) as browser:
+            browser.get(server.sign_in_link)
+            tabs = set(re.findall(r'href="(/admin/study/1/[a-z/]*)"', browser.get(STUDY).text))
+            assert {browser.get(tab).status_code for tab in tabs} == {200}
+            assert len(tabs) > 8
+
+    with zipfile.ZipFile(release / "data-directory.zip") as archive:
+        archive.extract("intricacy.sqlite3", tmp_path / "then")
+    now = what_people_entered(server.data_dir)
+    for table, then in what_people_entered(tmp_path / "then").items():
+        assert holds(now[table], then), table
     for name, content in stored_files(release).items():
         assert (server.data_dir / name).read_bytes() == content
 
