@@ -76,8 +76,6 @@ def flattened(**estimates: "Estimate") -> dict[str, Any]:
 
 
 def _figures(fitted: "Fit") -> dict[str, Any]:
-    from intricacy.models.validation import FOLDS
-
     cv = fitted.cv
     return {
         "model": fitted.model.kind,
@@ -85,7 +83,7 @@ def _figures(fitted: "Fit") -> dict[str, Any]:
         "seed": fitted.seed,
         "train_pearson": fitted.train_pearson,
         **flattened(cv_pearson=cv.pearson, cv_spearman=cv.spearman, cv_rmse=cv.rmse),
-        "folds": FOLDS,
+        "folds": fitted.folds,
         "repeats": len(fitted.out_of_fold),
         "margin": fitted.model.margin,
         "runs": fitted.runs and fitted.runs.to_dict(),

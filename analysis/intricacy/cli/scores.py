@@ -78,13 +78,14 @@ def scores(
     with ThreadPoolExecutor(1) as other_core:
         estimating = other_core.submit(scoring.reliability, given)
         quality = scoring.participant_quality(given, only_flagged=not is_listed)
-        people = [_participant(person, result, model) for person in quality] if is_listed else []
-        if output or not json:
-            tables.write_table(output, scoring.COLUMNS, result.rows())
-        if participants_output:
-            rows = [list(person.values()) for person in people]
-            tables.write_table(participants_output, list(people[0]), rows)
     agreement = estimating.result()
+    people = [_participant(person, result, model) for person in quality] if is_listed else []
+
+    if output or not json:
+        tables.write_table(output, scoring.COLUMNS, result.rows())
+    if participants_output:
+        rows = [list(person.values()) for person in people]
+        tables.write_table(participants_output, list(people[0]), rows)
     if json:
         document = {
             "version": scoring.VERSION,

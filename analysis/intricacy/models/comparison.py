@@ -14,7 +14,7 @@ from intricacy.models.records import Floats, Record
 from intricacy.models.ridge import RidgeLearner
 from intricacy.models.statistics import Accuracy, Estimate, accuracy, correlation, pearson
 from intricacy.models.threads import one_blas_thread
-from intricacy.models.validation import FOLDS, Learner, Split, out_of_fold
+from intricacy.models.validation import Learner, Split, out_of_fold
 
 BASELINES = ("feature_congestion", "subband_entropy")
 
@@ -95,7 +95,7 @@ def compare(
         contenders.append(contender(name, single, single(inputs)(scores)))
     return Comparison(
         contenders=tuple(contenders),
-        folds=FOLDS,
+        folds=fitted.folds,
         repeats=len(folds),
         permutations=permutations,
         permuted_images=len(test.inputs),

@@ -46,14 +46,21 @@ def evaluate(
     seen = tuple(inputs.names[row] for row in np.flatnonzero(trained).tolist())
     notes = []
     if seen and include_seen:
-        notes.append(f"The model was trained on {len(seen):,} of these images, which flatters it.")
+        notes.append(
+            f"The model was trained on {len(seen):,} of these images, or on ones much like them, "
+            "which flatters it."
+        )
     elif seen:
         if len(inputs) - len(seen) < MIN_TEST_IMAGES:
             raise InputError(
-                f"The model was trained on {len(seen):,} of these {len(inputs):,} images, and "
-                f"seen images are left out. A test needs at least {MIN_TEST_IMAGES} others."
+                f"The model was trained on {len(seen):,} of these {len(inputs):,} images, or on "
+                f"ones much like them, and those are left out. A test needs at least "
+                f"{MIN_TEST_IMAGES} others."
             )
-        notes.append(f"Left out, as seen in training ({len(seen):,}): {listing(seen)}.")
+        notes.append(
+            f"Left out, as seen in training ({len(seen):,}): {listing(seen)}. That includes "
+            "any image that looks like a copy, mirror image or crop of a training image."
+        )
         inputs = inputs.take(np.flatnonzero(~trained))
         scores = inputs.checked_scores(scores[~trained], MIN_TEST_IMAGES)
     if model.relative:
@@ -65,7 +72,8 @@ def evaluate(
 
     combination, predictions = model.combine(inputs), model.predict(inputs)
     logistic = fit_logistic(combination, scores)
-    pictures, _ = group_copies(inputs)
+    pictures, copies = group_copies(inputs)
+    notes += copies if inputs.fingerprints else ()
     found = accuracy(predictions[None], scores, np.zeros((1, len(scores)), np.intp), pictures)
     if found.pearson.value < 0:
         notes.append("Predictions fall as scores rise. The refitted logistic hides that sign.")

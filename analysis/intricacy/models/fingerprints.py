@@ -27,6 +27,8 @@ MIN_CONTRAST = 1.5
 MANY_MEASURES, CLOSE_IN_MANY, CLOSE_IN_FEW = 8, 0.02, 1e-6
 # Only the pictures most like each one in their coarsest waves are compared closely.
 CANDIDATES, COARSE_WAVES = 2, 6
+MOST_CANDIDATES = 32  # for a picture whose first few are all copies of it, and so may hide others
+_WHITE = 255 * SIDE**2 / 2  # the first cosine coefficient of a white thumbnail
 _AT_ONCE = 128
 
 Fingerprint = Annotated[str, Field(pattern=PATTERN)]
@@ -62,11 +64,16 @@ def copies_among(fingerprints: tuple[str, ...]) -> Rows:
     """Pairs of rows that show the same picture, as two arrays."""
     pictures = _Pictures(fingerprints)
 
-    def copies(rows: Rows) -> Rows:
-        others = _most_alike(pictures.views[:1, rows], pictures.views, CANDIDATES + 2)
+    def among_nearest(rows: Rows, count: int) -> Rows:
+        others = _most_alike(pictures.views[:1, rows], pictures.views, count + 1)  # and itself
         pairs = np.array([rows.repeat(others.shape[1]), others.ravel()])
         pairs = pairs[:, pairs[0] != pairs[1]]
         return pairs[:, _is_part(pictures, pairs[0], pictures, pairs[1])]
+
+    def copies(rows: Rows) -> Rows:
+        pairs = among_nearest(rows, CANDIDATES + 1)
+        crowded = np.flatnonzero(np.bincount(pairs[0]) > CANDIDATES)
+        return np.c_[pairs, among_nearest(crowded, MOST_CANDIDATES)] if len(crowded) else pairs
 
     return np.hstack(in_threads(copies, _blocks(len(fingerprints))))
 
@@ -90,7 +97,7 @@ _VIEWS = np.array(
 
 
 class _Pictures:
-    """Thumbnails in each of the eight ways, and a unit vector for each view of each."""
+    """Thumbnails in each of the eight ways, and a vector of one length for each view of each."""
 
     def __init__(self, fingerprints: Sequence[str]) -> None:
         plain = _thumbnails(fingerprints)
@@ -98,8 +105,11 @@ class _Pictures:
         self.ways = np.array([way for turned in turns for way in (turned, turned[..., ::-1])])
         spectra = np.array([crops.spectra(self.ways[way], start) for way, start in _VIEWS])
         coarse = spectra[..., :COARSE_WAVES, :COARSE_WAVES].reshape(len(_VIEWS), len(plain), -1)
-        views = coarse[..., 1:]  # without the brightness
-        self.views: Singles = views / (np.linalg.norm(views, axis=2, keepdims=True) + 1)
+        level, layout = coarse[..., :1], coarse[..., 1:]
+        contrast = np.linalg.norm(layout, axis=2, keepdims=True).clip(1)
+        # Otherwise a picture's brighter or fainter versions would be as like it as its own copy.
+        angles = np.concatenate([np.pi * level / _WHITE, np.log(contrast) / 3], axis=2)
+        self.views: Singles = np.dstack([layout / contrast, np.cos(angles), np.sin(angles)])
 
 
 def _most_alike(views: Singles, known: Singles, count: int) -> Rows:

@@ -16,7 +16,7 @@ from intricacy.models.records import Floats, Numbers, Record, Rows
 from intricacy.models.ridge import RidgeLearner
 from intricacy.models.statistics import CONFIDENCE, Accuracy, accuracy, margin, pearson
 from intricacy.models.threads import in_threads, one_blas_thread
-from intricacy.models.validation import MIN_IMAGES, Learner, Split, out_of_fold
+from intricacy.models.validation import FOLDS, MIN_IMAGES, Learner, Split, out_of_fold
 
 Kind = Literal["pso", "ridge", "deep"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -73,6 +73,7 @@ class Fit(Record):
     runs: Runs | None
     weights: tuple[Weight, ...]
     notes: tuple[str, ...]
+    folds: int = FOLDS
 
 
 @one_blas_thread()
@@ -90,7 +91,9 @@ def fit(inputs: Inputs, scores: ArrayLike, kind: Kind = "pso", seed: int = 0) ->
     ordered, targets = inputs.take(split.order), scores[split.order]
     model, runs, run_sd = train(kind, learner, ordered, targets, seed)
     held_out = out_of_fold(learner, ordered, targets, split.folds)
-    weights = () if kind == "deep" else _weights(model, run_sd, learner, ordered, targets, seed)
+    weights: tuple[Weight, ...] = ()
+    if kind != "deep":
+        weights = _weights(model, run_sd, learner, ordered, targets, split.pictures, seed)
     if start:  # What the start has seen, this model has seen.
         model = model.model_copy(update={"fingerprints": start.fingerprints})
     model = model.trained_on(ordered, margin(held_out - targets))
@@ -107,6 +110,7 @@ def fit(inputs: Inputs, scores: ArrayLike, kind: Kind = "pso", seed: int = 0) ->
         runs=runs,
         weights=weights,
         notes=notes + split.notes,
+        folds=int(split.folds.max()) + 1,
     )
 
 
@@ -155,12 +159,16 @@ def _weights(
     learner: Learner,
     inputs: Inputs,
     scores: Floats,
+    pictures: Rows,
     seed: int,
 ) -> tuple[Weight, ...]:
-    def refit(rows: Rows) -> list[float]:
+    count = pictures.max() + 1
+
+    def refit(drawn: Rows) -> list[float]:
+        rows = np.arange(len(scores)).repeat(np.bincount(drawn, minlength=count)[pictures])
         return [term.weight for term in learner(inputs.take(rows))(scores[rows]).terms]
 
-    samples = np.random.default_rng(seed).integers(len(scores), size=(RESAMPLES, len(scores)))
+    samples = np.random.default_rng(seed).integers(count, size=(RESAMPLES, count))
     resampled = np.array(in_threads(refit, samples))
     # NumPy's default quantiles of 100 values would enclose only 93% of their distribution.
     tails = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]

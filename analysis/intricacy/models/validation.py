@@ -16,8 +16,8 @@ from intricacy.models.records import Floats, Rows
 from intricacy.models.threads import in_threads
 from intricacy.tables import listing
 
-FOLDS = 5
-MIN_IMAGES = 3 * FOLDS
+FOLDS, MIN_IN_FOLD = 5, 3
+MIN_IMAGES = MIN_IN_FOLD * FOLDS
 NO_THUMBNAILS = (
     "From measures alone, a resized, mirrored or cropped copy passes for another image, which "
     "would flatter the model. The images, or a whole table from `intricacy measure`, reveal them."
@@ -74,14 +74,14 @@ def group_copies(inputs: Inputs) -> tuple[Rows, tuple[str, ...]]:
     if len(shared := np.flatnonzero(np.bincount(pictures) > 1)):
         sets = (f"({listing(sorted(names[pictures == one]), 3)})" for one in shared)
         notes.append(
-            "Images that look like copies, mirror images or crops of one picture are held out "
+            "Images that look like copies, mirror images or crops of one picture are kept "
             f"together, and count as one in the intervals: {listing(sets)}."
         )
     if too_many.any():
         notes.append(
-            f"{too_many.sum():,} images look like variants of a few pictures, too many to hold out "
+            f"{too_many.sum():,} images look like variants of a few pictures, too many to keep "
             f"together: {listing(sorted(names[too_many]))}. The figures speak for further "
-            "variants, and would flatter the model on new pictures."
+            "variants, and may flatter the model on new pictures."
         )
     return pictures, tuple(notes)
 
@@ -97,12 +97,17 @@ def image_numbers(inputs: Inputs) -> Rows:
     return np.unique(values.astype(np.float32), axis=0, return_inverse=True)[1].ravel()
 
 
+def fold_count(pictures: int) -> int:
+    """A correlation within a fold of one picture's variants would never compare two pictures."""
+    return min(max(pictures // MIN_IN_FOLD, 2), FOLDS)
+
+
 def draw_folds(numbers: Rows, seed: int) -> Rows:
     """Repeats by images. Copies share a fold, or a model would be tested on what it has seen."""
     count = numbers.max() + 1
     repeats = np.clip(1500 // count, 1, 10)  # The luck of one split matters less in a large set.
     rng = np.random.default_rng(seed)
-    return np.array([rng.permutation(count)[numbers] % FOLDS for _ in range(repeats)])
+    return np.array([rng.permutation(count)[numbers] % fold_count(count) for _ in range(repeats)])
 
 
 def out_of_fold(learner: Learner, inputs: Inputs, scores: Floats, folds: Rows) -> Floats:

@@ -47,7 +47,7 @@ def participant_quality(
     size = len(ratings.participants)
     first = ratings.first_showings()
     people = Groups(first.participant, size)
-    agreement, disagrees = _agreement(ratings, set(excluded))
+    agreement, disagrees = _agreement(first, set(excluded))
 
     later, earlier = ratings.repeats
     repeaters = Groups(ratings.participant[later], size)
@@ -80,9 +80,9 @@ def _or_none(values: Floats) -> list[float | None]:
     return [None if math.isnan(value) else value for value in values.tolist()]
 
 
-def _agreement(ratings: Ratings, excluded: set[str]) -> tuple[Floats, Mask]:
+def _agreement(first: Ratings, excluded: set[str]) -> tuple[Floats, Mask]:
     """Each person's correlation with the others, and whether it is clearly below the typical."""
-    usable = standardise(ratings)
+    usable = standardise(first)
     ratings, z = usable.ratings, usable.z
     counted = np.array([name not in excluded for name in ratings.participants], dtype=bool)
     counts = counted[ratings.participant]

@@ -1,7 +1,6 @@
 """Put every participant on one scale (Eq. 1)."""
 
 from dataclasses import dataclass, replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -47,19 +46,9 @@ class Standardised:
         return replace(self, ratings=renumbered, z=self.z[rows])
 
 
-# Scores, reliability and quality all start here.
-_standardised: WeakKeyDictionary[Ratings, Standardised] = WeakKeyDictionary()
-
-
 def standardise(ratings: Ratings) -> Standardised:
     """z-score each participant's first showings by their own mean and sample SD."""
-    if ratings not in _standardised:
-        # A copy, or the entry would keep its own key alive.
-        _standardised[ratings] = _standardise(replace(ratings.first_showings()))
-    return _standardised[ratings]
-
-
-def _standardise(ratings: Ratings) -> Standardised:
+    ratings = ratings.first_showings()
     people = Groups(ratings.participant, len(ratings.participants))
     too_few = people.count < FEWEST_IMAGES
     unusable = (too_few | ~people.varies(ratings.value)) & (people.count > 0)

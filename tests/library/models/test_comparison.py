@@ -58,11 +58,23 @@ def test_a_single_measure_is_cross_validated_too(compared):
         assert compared[name].cv.pearson.value < compared[name].train_pearson - 0.1
 
 
-def test_copies_count_once_in_a_permutation_test(simulate):
-    inputs, scores = simulate(20)
-    twice = np.tile(np.arange(20), 2)
-    fitted = fit(inputs.take(twice), scores[twice], "ridge")
-    assert compare(fitted, inputs.take(twice), (), permutations=0).permuted_images == 20
+@pytest.mark.parametrize("count", [20, 300, 600])
+def test_a_permutation_keeps_copies_together(simulate, count):
+    pictures = np.random.default_rng(0).permutation(np.r_[:count, : count // 2, : count // 4])
+    inputs = simulate(count)[0].take(pictures)
+    test = PermutationTest(inputs, pictures * 1.0, pictures, seed=0, permutations=9)
+    assert len(test.inputs) == min(len(pictures), 500)
+    assert len(set(test.inputs.names)) == min(count, 500)
+
+    def trial(known, sets, new):
+        assert not set(known.names) & set(new.names)
+        for row in sets:  # Each picture has one score, and each score one picture.
+            assert len({*zip(known.names, row, strict=True)}) == len({*known.names}) == len({*row})
+        assert [f"{score:.0f}.png" for score in sets[0]] == known.names
+        assert (sets[1:] != sets[0]).mean() > 0.7
+        return np.zeros((len(sets), len(new)))
+
+    test.p_values({"constant": trial})
 
 
 def test_a_permutation_test_never_trains_on_what_it_predicts(simulate):

@@ -38,7 +38,6 @@ def test_copies_do_not_make_noise_predictable(doubled):
     assert np.mean([found.cv.pearson.value for found in guarded]) < 0.15
     assert np.mean([found.cv.pearson.value for found in blind]) > 0.3
     assert "From measures alone" in blind[0].notes[0]
-    assert compare(guarded[0], doubled, (), permutations=0).permuted_images == 20
 
 
 def test_copies_do_not_narrow_an_interval():
@@ -57,10 +56,38 @@ def test_fits_comparisons_and_tests_all_count_copies_once(doubled, fitted):
     assert compare(fit(doubled, scores), doubled, (), permutations=0).contenders[1].cv == model.cv
     other = fitted.model.model_copy(update={"training_measures": {}})
     halved = evaluate(other, doubled.take(np.arange(20)), scores[:20]).pearson
-    assert evaluate(other, doubled, scores).pearson.low == pytest.approx(halved.low, abs=0.03)
+    tested = evaluate(other, doubled, scores)
+    assert tested.pearson.low == pytest.approx(halved.low, abs=0.03)
+    assert "count as one in the intervals" in tested.notes[-1]
 
 
-@pytest.mark.parametrize(("pictures", "note"), [(1, "too many to hold out"), (5, "held out")])
+def test_copies_do_not_narrow_the_weights_intervals(simulate):
+    inputs, scores = simulate(60, noise=0.3)
+    rows = np.tile(np.arange(60), 4)
+    once, often = fit(inputs, scores, "ridge"), fit(inputs.take(rows), scores[rows], "ridge")
+    assert sum(w.resample_sd for w in often.weights) > sum(w.resample_sd for w in once.weights)
+
+
+@pytest.fixture(scope="module")
+def variants(simulate, doubled):
+    """Six pictures, each in eight variants with measures of their own."""
+    return replace(simulate(48)[0], fingerprints=doubled.fingerprints[:6] * 8)
+
+
+def test_the_variants_of_a_few_pictures_are_not_only_compared_with_each_other(variants):
+    # The measures explain the differences within a picture, which are a tenth of the variance.
+    levels = np.tile(np.random.default_rng(0).normal(0, 0.9, (8, 6)), 8)
+    fits = [fit(variants, variants.measures["regions"] + row, "ridge") for row in levels]
+    assert np.mean([found.cv.pearson.value for found in fits]) < 0.1**0.5 + 0.1
+    assert fits[0].folds == compare(fits[0], variants, (), permutations=0).folds == 2
+
+
+def test_a_clear_effect_among_variants_is_significant(variants):
+    found = compare(fit(variants, variants.measures["regions"], "ridge"), variants, (), 99)
+    assert [contender.p for contender in found.contenders] == [0.01, 0.01]
+
+
+@pytest.mark.parametrize(("pictures", "note"), [(1, "too many to keep"), (5, "are kept")])
 def test_a_study_of_variants_of_a_few_pictures_is_fitted_and_told_so(doubled, pictures, note):
     inputs = replace(doubled, fingerprints=doubled.fingerprints[:pictures] * (40 // pictures))
     found = fit(inputs, inputs.measures["regions"], "ridge")

@@ -83,3 +83,19 @@ def test_the_pretrained_models_know_their_training_images(shared_data, name):
     known = load_model(name).fingerprints
     assert seen_before(copies, known).tolist() == [True] * 12
     assert not seen_before(others, known).any()
+
+
+@pytest.mark.parametrize("change", [np.asarray, np.fliplr])
+def test_a_copy_is_found_among_fainter_and_brighter_versions_of_its_picture(change):
+    middle = skimage.data.camera() / 2 - 64
+    levels = [(gain, level) for gain in (0.2, 0.4, 0.7, 1) for level in (70, 100, 130, 160, 190)]
+    versions = [(gain * middle + level).astype(np.uint8) for gain, level in levels]
+    copies = [perceptual_fingerprint(change(version)) for version in versions]
+    assert seen_before(copies, list(map(perceptual_fingerprint, versions))).all()
+
+
+def test_many_copies_of_a_picture_do_not_hide_the_copies_of_its_crop():
+    whole = Image.fromarray(skimage.data.chelsea())
+    images = [whole] * 6 + [cropped(whole, 0.1, 0.1, 0.9, 0.9)] * 6
+    first, second = copies_among(tuple(map(fingerprint, images)))
+    assert ((first < 6) != (second < 6)).any()

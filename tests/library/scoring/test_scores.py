@@ -1,6 +1,5 @@
 import math
 import tracemalloc
-import weakref
 from dataclasses import replace
 
 import numpy as np
@@ -165,9 +164,8 @@ def test_bad_arguments_are_refused():
         Ratings.from_names(["a"], ["x", "y"], [1])
 
 
-def test_scoring_does_not_keep_the_ratings_in_memory():
-    ratings = Ratings.from_names(list("aaabbb"), list("xyzxyz"), [1, 2, 3, 4, 6, 9])
-    score(ratings)
-    values = weakref.ref(ratings.value)
-    del ratings
-    assert values() is None
+def test_scores_follow_ratings_that_are_changed_in_place():
+    ratings = from_grid(a=[10, 20, 30], b=[40, 60, 80], c=[1, 5, 3])
+    before = score(ratings).score
+    ratings.value[:] = 100 - ratings.value
+    assert score(ratings).score == pytest.approx(-before)

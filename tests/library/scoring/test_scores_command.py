@@ -76,3 +76,14 @@ def test_the_papers_scores_load_nothing_that_is_slow_to_import(tmp_path):
     loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     slow = {"scipy.sparse", "scipy.stats", "pandas", "numba", "rich", "django"}
     assert loaded & {"numpy", *slow} == {"numpy"}
+
+
+def test_a_run_that_fails_leaves_the_earlier_table(run, tmp_path, monkeypatch):
+    def fail(ratings):
+        raise MemoryError
+
+    monkeypatch.setattr("intricacy.scoring.reliability", fail)
+    (tmp_path / "s.csv").write_text("earlier")
+    with pytest.raises(MemoryError):
+        run("r.csv --image-column clip -o s.csv")
+    assert (tmp_path / "s.csv").read_text() == "earlier"
