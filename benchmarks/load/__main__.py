@@ -18,10 +18,10 @@ from benchmarks.harness import DATA, print_table
 from benchmarks.load.crowd import Crowd, crowd_at
 from benchmarks.load.otree_peer import otree_throughput
 from intricacy_web.participation.simulation import simulate
+from tests.live.processes import Service
 from tests.live.production import Production
 from tests.live.researcher import RemoteStudy, researcher_api
 from tests.live.server import Installation, Server
-from tests.live.services import Service
 
 FLAT_OUT_PEOPLE, FLAT_OUT_SECONDS = 50, 10
 PACED_SECONDS = 30

@@ -10,9 +10,8 @@ from pathlib import Path
 import aiohttp
 
 from benchmarks.harness import peer_python
+from tests.live.processes import Service, free_port
 from tests.live.production import Production
-from tests.live.server import free_port
-from tests.live.services import Service
 
 
 def otree_throughput(production: Production, people: int, seconds: float) -> tuple[int, float]:

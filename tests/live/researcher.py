@@ -6,7 +6,7 @@ import ssl
 
 import httpx
 
-from tests.live.server import wait_for
+from tests.live.processes import wait_for
 
 
 class RemoteStudy:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import psycopg2
 
-from tests.live.processes import Service, free_port, wait_for  # noqa: F401
+from tests.live.processes import Service, free_port
 
 # CI names the program of a wheel that it has installed, without the extras, outside the checkout.
 INTRICACY = os.environ.get("INTRICACY_PROGRAM") or Path(sysconfig.get_path("scripts")) / "intricacy"

@@ -9,7 +9,8 @@ import httpx
 import psutil
 import pytest
 
-from tests.live.server import INTRICACY, Server, wait_for
+from tests.live.processes import wait_for
+from tests.live.server import INTRICACY, Server
 
 pytestmark = pytest.mark.live
 

@@ -9,8 +9,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.live.participant.driver import Driver
+from tests.live.processes import wait_for
 from tests.live.researcher import RemoteStudy, researcher_api
-from tests.live.server import Server, wait_for
+from tests.live.server import Server
 from tests.pictures import picture
 from tests.web.studies.support import zip_bytes
 

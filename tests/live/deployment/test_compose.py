@@ -10,9 +10,9 @@ from intricacy_web.participation.simulation import SimulatedParticipant, VisitCl
 from intricacy_web.participation.simulation.client import CONFIG
 from tests.live.deployment.manual_steps import follow, shell, step
 from tests.live.faults.scenario import IMAGES
+from tests.live.processes import wait_for
 from tests.live.production import CHECKOUT, Production, compose_config, new_secrets
 from tests.live.researcher import RemoteStudy, researcher_api
-from tests.live.server import wait_for
 
 pytestmark = pytest.mark.live
 

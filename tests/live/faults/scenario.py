@@ -9,8 +9,8 @@ import httpx
 import psutil
 
 from intricacy_web.participation.simulation import SimulatedParticipant, VisitClient
+from tests.live.processes import wait_for
 from tests.live.researcher import RemoteStudy
-from tests.live.server import wait_for
 from tests.pictures import picture
 
 IMAGES = [(f"{seed:02}.png", picture(seed, 160, 120)) for seed in range(0, 31, 2)]

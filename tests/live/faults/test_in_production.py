@@ -3,8 +3,7 @@ import pytest
 
 from tests.live.faults.common import Faults
 from tests.live.faults.setups import Cluster
-from tests.live.processes import Service
-from tests.live.server import wait_for
+from tests.live.processes import Service, wait_for
 from tests.live.services import S3
 from tests.manual import example
 

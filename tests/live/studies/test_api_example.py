@@ -5,16 +5,17 @@ from types import SimpleNamespace
 
 import pytest
 
-from tests.conftest import CHECKOUT
+from tests import manual
 from tests.live.server import INTRICACY
 from tests.pictures import picture
+
+PAGE = "docs/api.md"
 
 
 @pytest.mark.live
 def test_the_example_in_the_docs(server, tmp_path, monkeypatch, capsys):
-    page = (CHECKOUT / "docs" / "api.md").read_text("utf-8")
-    opening, watching = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
-    [command] = re.findall(r"`intricacy (simulate LINK[^`]*)`", page)
+    opening, watching = manual.examples(PAGE, "python")
+    [command] = re.findall(r"`intricacy (simulate LINK[^`]*)`", manual.page(PAGE))
     for folder, seeds in {"images": range(16), "practice": range(100, 107)}.items():
         (tmp_path / folder).mkdir()
         for seed in seeds:
