@@ -23,6 +23,8 @@ export async function end(code, status) {
   find("div", ".completion", screen).hidden = !body.completion_code;
   if (body.url) Object.assign(find("a", ".exit", screen), { href: body.url, hidden: false });
   // Whoever uses this browser next must not be able to withdraw the visit.
-  if (body.receipt && [history.state, cookie()].includes(code)) remember(body.receipt);
+  if (body.receipt && cookie() === code) remember(body.receipt);
+  // The cookie may be the next person's by now.
+  else if (body.receipt && history.state === code) remember(body.receipt, cookie());
   if (personal?.isConnected) setTimeout(() => location.reload(), CODE_SHOWN_MS);
 }

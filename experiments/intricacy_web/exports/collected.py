@@ -165,15 +165,21 @@ PARTICIPANTS = ExportTable(
             _count(Trial.objects.filter(kind=Trial.Kind.MAIN, rating__isnull=False)),
         ),
         Column(
+            "images_skipped",
+            "integer",
+            "Main trials that have no rating because the server had lost the image.",
+            _count(Trial.objects.left_out().filter(kind=Trial.Kind.MAIN)),
+        ),
+        Column(
             "interruptions",
             "integer",
-            "Times that their trials were interrupted.",
+            "Times that their page was loaded again, as it is after a skipped image too.",
             _count(Incident.objects.filter(kind=Incident.Kind.INTERRUPTION)),
         ),
         Column(
             "load_failures",
             "integer",
-            "Times that an image failed to load.",
+            "Images that failed to load at least once, whether or not they loaded later.",
             _count(Incident.objects.filter(kind=Incident.Kind.LOAD_FAILURE)),
         ),
         Column(

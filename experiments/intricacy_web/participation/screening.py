@@ -6,8 +6,6 @@ from collections.abc import Callable
 from functools import lru_cache, partial
 from typing import NamedTuple
 
-from django.core.files.storage import default_storage
-
 from intricacy_web.participation.codes import keyed_hash
 from intricacy_web.participation.models import Visit
 from intricacy_web.participation.refusals import Reason, RefusalError
@@ -46,7 +44,7 @@ def _padded(name: str, names: list[str], seed: int) -> bytes:
 
 @lru_cache(maxsize=1024)
 def _size_of(name: str) -> int:
-    return default_storage.size(name)
+    return len(read_file(name))
 
 
 def plate_picture(visit: Visit, number: int) -> bytes:

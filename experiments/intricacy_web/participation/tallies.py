@@ -14,6 +14,7 @@ from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from intricacy_web.participation.models import Trial, Visit
+from intricacy_web.studies.lifecycle.skipped import owed_ratings
 from intricacy_web.studies.models import Study
 
 VISITS_PER_QUERY = 500
@@ -56,4 +57,7 @@ def expected_ratings(study: Study) -> Counter[int]:
     since = timezone.now() - timedelta(minutes=study.reservation_minutes)
     at_it = Q(status=Visit.Status.UNDER_WAY, last_seen_at__gte=since)
     visits = study.visits.counted().filter(is_excluded=False)
-    return _tally(study.code).of(visits.filter(at_it | Q(status=Visit.Status.FINISHED)))
+    visits = visits.filter(at_it | Q(status=Visit.Status.FINISHED))
+    counts = _tally(study.code).of(visits)
+    counts.subtract(owed_ratings(visits))
+    return counts

@@ -11,12 +11,7 @@ from intricacy_web.participation.attention import draw_instruction
 from intricacy_web.participation.models import Incident, Trial, Visit
 from intricacy_web.participation.presence import find_visit, is_expired, touch
 from intricacy_web.participation.refusals import Reason, RefusalError
-from intricacy_web.studies.images.reading import (
-    LostFileError,
-    read_file,
-    stimulus_png,
-    storage_works,
-)
+from intricacy_web.studies.images.reading import LostFileError, is_lost, read_file, stimulus_png
 from intricacy_web.studies.models import Stimulus
 from intricacy_web.studies.wording import attention_instruction
 
@@ -87,24 +82,26 @@ def trial_picture(secret: str, position: int) -> bytes:
 def record_load_failure(secret: str, position: int) -> bool:
     """Return whether the browser should go on trying. If not, the trial is left out of the visit.
 
-    An outage of the storage leaves out nothing: it passes, and would take every image in turn.
+    Only an image that the server has lost is left out. A slow line fails the largest files, which
+    are the most complex images, so going by the browser's word would bias the ratings.
     """
-    is_own_fault = storage_works()
+    stimulus = _trial(find_visit(secret), position).stimulus
+    is_gone = stimulus is not None and is_lost(stimulus)
     with transaction.atomic():
         visit = find_visit(secret, lock=True)
         trial = _trial(visit, position)
         # Once for each image of a visit, however often its browser tries.
-        visit.incidents.get_or_create(kind=Incident.Kind.LOAD_FAILURE, stimulus=trial.stimulus)
-        if is_own_fault and _may_be_left_out(visit, trial):
-            trial.failed_loads = (trial.failed_loads or 0) + 1
-            trial.save(update_fields=["failed_loads"])
+        visit.incidents.get_or_create(kind=Incident.Kind.LOAD_FAILURE, stimulus=stimulus)
+        if is_gone and _may_be_left_out(visit, trial):
+            # Its repeat goes with it, or would be taken for the first showing.
+            showings = visit.trials.filter(stimulus=stimulus, rating=None)
+            showings.update(failed_loads=(trial.failed_loads or 0) + 1)
         return not visit.trials.left_out().filter(position=position).exists()
 
 
 def _may_be_left_out(visit: Visit, trial: Trial) -> bool:
     return (
         visit.step == Visit.Step.TRIALS
-        and trial.kind != Trial.Kind.ATTENTION
         and trial == visit.trials.to_rate().order_by("position").first()
         and visit.trials.left_out().count() < MAX_SHARE_LEFT_OUT * visit.trials.count()
     )

@@ -19,6 +19,7 @@ from intricacy_web.results.funnel import funnel
 from intricacy_web.results.pixels import stored_pixels
 from intricacy_web.studies import wording
 from intricacy_web.studies.images.reading import LostFileError
+from intricacy_web.studies.lifecycle.skipped import skipped_trials
 from intricacy_web.studies.models import Stimulus, Study
 
 NAMED_RECRUITERS = (Study.Recruiter.PROLIFIC, Study.Recruiter.SONA)
@@ -67,8 +68,8 @@ def _picture(stimulus: Stimulus) -> Pixels:
 
 def _notes(study: Study, unscored: int) -> list[str]:
     notes = [f"Images with no score, which are in no figure: {unscored:,}."] if unscored else []
-    if skipped := Trial.objects.filter(visit__in=study.visits.usable()).left_out().count():
-        notes.append(f"Trials that were skipped because the image would not load: {skipped:,}.")
+    if skipped := skipped_trials(study.visits.usable()).count():
+        notes.append(f"Trials that were skipped because the image's file was lost: {skipped:,}.")
     # An import's own warnings may quote outside IDs, which do not belong in a report.
     if any(study.imports.values_list("warnings", flat=True)):
         notes.append("Some of what was imported drew warnings, which the Import tab lists.")

@@ -1,13 +1,17 @@
 """How far the workers have followed a study's data, and what holds them up."""
 
+from collections import Counter
 from dataclasses import dataclass
 
+from django.core.files.storage import default_storage
 from django.db.models import Count, Q
 
 from intricacy_web.participation.models import Incident, Visit
 from intricacy_web.results import read
 from intricacy_web.results.heartbeat import worker_is_alive
 from intricacy_web.results.models import Job, Scoring
+from intricacy_web.studies.images.reading import storage_works
+from intricacy_web.studies.lifecycle.skipped import skipped_trials
 from intricacy_web.studies.models import Study
 
 LISTED = 10
@@ -29,6 +33,7 @@ class LoadFailures:
     image_id: int | None
     image: str | None
     participants: int
+    skipped: int  # those of them who went on without rating it
 
 
 def status(study: Study, scoring: Scoring) -> Status:
@@ -51,7 +56,7 @@ def status(study: Study, scoring: Scoring) -> Status:
 
 
 def load_failures(study: Study) -> list[LoadFailures]:
-    """The images that failed to load for the most participants."""
+    """The images that were skipped, or else failed to load, for the most participants."""
     rows = (
         Incident.objects.filter(kind=Incident.Kind.LOAD_FAILURE, visit__study=study)
         .exclude(visit__kind=Visit.Kind.PREVIEW)
@@ -59,4 +64,15 @@ def load_failures(study: Study) -> list[LoadFailures]:
         .annotate(participants=Count("visit", distinct=True))
         .order_by("-participants", "stimulus")
     )
-    return [LoadFailures(*row) for row in rows[:LISTED]]
+    skipped = Counter(skipped_trials(study.visits.counted()).values_list("stimulus", flat=True))
+    worst = sorted(rows, key=lambda row: -skipped[row[0]])[:LISTED]
+    return [LoadFailures(pk, name, people, skipped[pk]) for pk, name, people in worst]
+
+
+def lost_plates(study: Study) -> int:
+    """The storage is asked only while someone has yet to get past the plates."""
+    waiting = study.visits.filter(step=Visit.Step.SCREENING)
+    if study.screening != Study.Screening.UPLOADED or not waiting.exists() or not storage_works():
+        return 0
+    names = study.plates.values_list("image", flat=True)
+    return sum(not default_storage.exists(name) for name in names)

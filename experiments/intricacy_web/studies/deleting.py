@@ -1,5 +1,6 @@
 """Deleting a study, which never costs a real rating."""
 
+from contextlib import suppress
 from functools import partial
 
 from django.db import transaction
@@ -36,21 +37,25 @@ def deletion_obstacle(study: Study) -> str:
 
 
 def delete_study(study: Study) -> None:
-    if study.is_simulated:
-        _empty(study)
+    with suppress(Study.DoesNotExist):  # a second click, after the first has finished
+        _delete(study, files=_empty(study) if study.is_simulated else [])
+
+
+def _delete(study: Study, files: list[str]) -> None:
+    """Files go only after the study's lock was had, since a duplicate under way shares them."""
     with transaction.atomic():
         hold(study)
         hold_visits(unrated_visits(study))
         if obstacle := deletion_obstacle(study):
             raise ConflictError(obstacle)
-        files = files_of(study.stimuli.all()) + [plate.image.name for plate in study.plates.all()]
+        files += files_of(study.stimuli.all()) + [plate.image.name for plate in study.plates.all()]
         discard_visits(study.visits.all())
         study.delete()
         transaction.on_commit(partial(delete_unused, files))
 
 
-def _empty(study: Study) -> None:
-    """In short transactions, so that other studies' ratings hardly wait.
+def _empty(study: Study) -> list[str]:
+    """In short transactions, so that other studies' ratings hardly wait. Returns its images' files.
 
     All its visits first become previews. So if the server stops halfway, what is left is a closed
     study without data, and never one with a part of them.
@@ -67,4 +72,4 @@ def _empty(study: Study) -> None:
     delete_in_turns(study.visits.filter(trials=None), ROWS_AT_ONCE)
     files = files_of(study.stimuli.all())
     delete_in_turns(study.stimuli.filter(trials=None), ROWS_AT_ONCE)
-    delete_unused(files)
+    return files

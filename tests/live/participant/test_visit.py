@@ -187,6 +187,23 @@ def test_going_back_does_not_lead_to_the_unfinished_visit_of_the_person_before(s
     expect(person.page.locator("#withdraw")).to_be_hidden()
 
 
+def test_finishing_in_an_older_tab_does_not_cost_the_next_person_their_visit(sit_down):
+    first = sit_down(images=1)
+    first.shares_the_device = True
+    first.reach_trials().rate(10)
+    second = Driver(first.page.context.new_page(), first.site, first.study).open()
+    second.page.get_by_role("button", name="Start as a new participant").click()
+    second.go_on_to_trials()
+
+    first.finish()
+    first.page.wait_for_function("() => history.state?.length !== 19")  # the code is given up
+    second.page.reload()
+
+    second.rate(70)
+    second.finish()
+    assert second.ratings() == pytest.approx([70], abs=0.3)
+
+
 def test_a_closing_page_that_is_left_open_gives_up_the_personal_code(sit_down):
     person = sit_down(images=1, completion_code="C0FFEE")
     person.page.clock.install()

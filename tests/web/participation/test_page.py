@@ -72,3 +72,9 @@ def test_attention_checks_keep_to_the_characters_that_their_font_has():
         left, right = (wording.attention_instruction(study, end) for end in (0, 100))
         assert left != right
         assert (left + right).isascii()
+
+
+@pytest.mark.parametrize("is_simulated", [True, False])
+def test_a_simulated_study_says_so_before_consent(client, is_simulated):
+    page = client.get(make_study(is_simulated=is_simulated).participant_path).text
+    assert ("not used as real data" in page) == is_simulated

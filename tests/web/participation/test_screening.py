@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.core.files.base import ContentFile
 from django.db import connection
+from django.urls import reverse
 from PIL import Image
 
 from tests.factories import make_study
@@ -94,6 +95,20 @@ def test_a_researchers_own_plates():
     wrong.post("steps/screening", answers=[read(plate.content) or "5" for plate in plates(wrong)])
 
     assert (right.state["step"], wrong.state["status"]) == ("calibration", "screened_out")
+
+
+def test_the_dashboard_tells_of_a_lost_plate(researcher, signed_in):
+    study = make_study(researcher, images=3, screening="uploaded")
+    for seed in (1, 2):
+        plate = study.plates.create(image=ContentFile(picture(seed), "lost.png"), answer="8")
+    person, dashboard = started(study), reverse("results:dashboard", args=[study.pk])
+    assert "past the screening" not in signed_in.get(dashboard).text
+
+    plate.image.storage.delete(plate.image.name)
+
+    assert [reply.status_code for reply in plates(person)] == [503, 503]
+    assert "has lost 1 of your plates" in signed_in.get(dashboard).text
+    assert signed_in.get(reverse("api:progress", args=[study.pk])).json()["lost_plates"] == 1
 
 
 def test_screening_can_be_off():

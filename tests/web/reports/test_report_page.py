@@ -211,5 +211,7 @@ def test_a_lost_file_does_not_cost_the_report(signed_in, answered):
 
 
 def test_skipped_trials_are_reported(signed_in, answered):
-    answered.visits.first().trials.filter(position=1).update(rating=None, failed_loads=8)
-    assert "the image would not load: 1." in text_of(made(signed_in, answered))
+    visit = answered.visits.first()
+    visit.incidents.create(kind="load_failure")
+    visit.trials.filter(position=1).update(rating=None, failed_loads=8)
+    assert "file was lost: 1." in text_of(made(signed_in, answered))

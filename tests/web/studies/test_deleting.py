@@ -52,3 +52,26 @@ def test_half_a_deletion_leaves_no_results_from_half_the_data(simulated, monkeyp
     monkeypatch.undo()
     deleting.delete_study(simulated)
     assert not Study.objects.exists()
+
+
+def test_a_duplicate_that_is_committed_during_the_deletion_keeps_its_files(simulated, monkeypatch):
+    copies, twin = list(simulated.stimuli.all()), draft(images=0)
+    files, hold = set(stored_files()), deleting.hold
+
+    def wait_for_the_duplicate(study):
+        if not study.stimuli.exists():
+            for copy in copies:
+                copy.pk, copy.study = None, twin
+                copy.save()
+        hold(study)
+
+    monkeypatch.setattr(deleting, "hold", wait_for_the_duplicate)
+    deleting.delete_study(simulated)
+    assert (twin.stimuli.count(), set(stored_files())) == (3, files)
+
+
+def test_deleting_twice_is_harmless(simulated):
+    second_click = Study.objects.get()
+    deleting.delete_study(simulated)
+    deleting.delete_study(second_click)
+    assert not Study.objects.exists()

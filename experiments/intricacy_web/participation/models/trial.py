@@ -17,8 +17,8 @@ class TrialQuerySet(models.QuerySet["Trial"]):
         return checks.alias(miss=miss).filter(miss__gt=ATTENTION_TOLERANCE)
 
     def left_out(self) -> Self:
-        """Those whose image would not load."""
-        return self.filter(failed_loads__gte=MAX_FAILED_LOADS)
+        """Those that were skipped, because the server had lost the image."""
+        return self.filter(rating=None, failed_loads__gte=MAX_FAILED_LOADS)
 
     def to_rate(self) -> Self:
         return self.filter(rating=None).exclude(failed_loads__gte=MAX_FAILED_LOADS)
@@ -47,7 +47,7 @@ class Trial(models.Model):
     shown_height = models.FloatField(null=True, blank=True)
     pixel_ratio = models.FloatField(null=True, blank=True)
     lost_focus = models.BooleanField(null=True, blank=True)
-    # Counted only while the person is waiting for this very image.
+    # Counted only while the person is waiting for this image, and the server has lost it.
     failed_loads = models.PositiveSmallIntegerField(null=True, blank=True)
 
     objects = TrialQuerySet.as_manager()

@@ -66,6 +66,7 @@ class FunnelSerializer(Serializer[Any]):
 class LoadFailuresSerializer(Serializer[Any]):
     image = CharField(allow_null=True)
     participants = IntegerField()
+    skipped = IntegerField(help_text="Those who went on without it, as its file was lost.")
 
 
 class ProgressSerializer(Serializer[Any]):
@@ -77,6 +78,7 @@ class ProgressSerializer(Serializer[Any]):
     problem_count = IntegerField()
     problems = ProblemSerializer(many=True, help_text="The first few tasks that went wrong.")
     load_failures = LoadFailuresSerializer(many=True)
+    lost_plates = IntegerField(help_text="Your own plates whose missing files block the screening.")
     funnel = FunnelSerializer()
     scoring = ScoringSerializer()
     fit = FitSerializer(allow_null=True)

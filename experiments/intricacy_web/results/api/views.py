@@ -19,7 +19,7 @@ from intricacy_web.results.exclusions import set_excluded
 from intricacy_web.results.funnel import funnel
 from intricacy_web.results.import_form import run_import
 from intricacy_web.results.models import Fit, Import
-from intricacy_web.results.status import load_failures, status
+from intricacy_web.results.status import load_failures, lost_plates, status
 from intricacy_web.studies.endpoints import StudyView
 from intricacy_web.studies.models import Stimulus
 
@@ -35,6 +35,7 @@ class Progress(StudyView):
         scoring = read.scoring(study)
         facts = vars(status(study, scoring)) | {
             "load_failures": load_failures(study),
+            "lost_plates": lost_plates(study),
             "funnel": funnel(study),
             "scoring": scoring,
             "fit": scoring.fit,

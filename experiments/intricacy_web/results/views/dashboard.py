@@ -9,7 +9,7 @@ from intricacy.report.labels import label
 from intricacy_web.results import jobs, read
 from intricacy_web.results.funnel import funnel
 from intricacy_web.results.models import Import
-from intricacy_web.results.status import load_failures, status
+from intricacy_web.results.status import load_failures, lost_plates, status
 from intricacy_web.studies.access import has_role, study_view
 from intricacy_web.studies.models import Role, Study
 from intricacy_web.studies.views.frame import render_study_page
@@ -59,6 +59,7 @@ def _facts(study: Study) -> dict[str, Any]:
         "has_mean_scores": study.imports.filter(kind=Import.Kind.SCORES).exists(),
         "flagged": study.raters.filter(is_flagged=True, visit__in=study.visits.usable()).count(),
         "load_failures": load_failures(study),
+        "lost_plates": lost_plates(study),
         "highest": ranked.filter(rank__lte=shown),
         "lowest": ranked.filter(rank__gt=max(shown, scoring.images - shown)),
     }

@@ -73,6 +73,7 @@ def participant(request: HttpRequest, study: Study, visit_id: int) -> HttpRespon
         is_current=read.is_current(study),
         flags=FLAGS,
         rated=visit.trials.filter(kind=Trial.Kind.MAIN, rating__isnull=False).count(),
+        skipped=visit.trials.left_out().filter(kind=Trial.Kind.MAIN).count(),
         checks=checks.count(),
         failed_checks=checks.failed_checks().count(),
         lost_focus=visit.trials.filter(lost_focus=True).count(),

@@ -1,17 +1,19 @@
 """Reading stored files back. A lost file is told from an outage, which passes by itself."""
 
 import io
+from contextlib import suppress
 
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
+from PIL import Image
 
 from intricacy.errors import InputError
 from intricacy_web import participant_key
+from intricacy_web.studies.images.storage import delete_unused, store
 from intricacy_web.studies.models import Stimulus
 
 
 class LostFileError(InputError):
-    """The storage works, and does not have the file."""
+    """The storage works, and does not have the file whole."""
 
 
 def storage_works() -> bool:
@@ -35,16 +37,44 @@ def read_file(name: str) -> bytes:
 
 def stimulus_png(stimulus: Stimulus) -> bytes:
     """If it is lost, it is made again from the original, provided that the pixels are the same."""
+    name = stimulus.image.name or ""
     try:
-        return read_file(stimulus.image.name or "")
+        return _whole(read_file(name))
     except LostFileError:
-        # Imported here to keep NumPy off the server's start.
-        from intricacy.images import encode_png, fingerprint, load_image
+        if not (png := _made_again(stimulus)):
+            raise
+    # Under a new name, so that nobody reads half a file, and of two requests only one is kept.
+    with suppress(InputError):  # on a full disk it is still shown
+        new = store("stimuli", png, ".png")
+        Stimulus.objects.filter(image=name).update(image=new)
+        delete_unused([name, new])
+    return png
 
+
+def is_lost(stimulus: Stimulus) -> bool:
+    """Whether it can be neither read nor made again. During an outage, nothing is."""
+    try:
+        stimulus_png(stimulus)
+    except Exception as error:  # each kind of storage has errors of its own
+        return isinstance(error, LostFileError)
+    return False
+
+
+def _whole(png: bytes) -> bytes:
+    try:
+        Image.open(io.BytesIO(png), formats=["PNG"]).verify()
+    except (OSError, SyntaxError):
+        raise LostFileError("The image's file in storage is damaged.") from None
+    return png
+
+
+def _made_again(stimulus: Stimulus) -> bytes | None:
+    # Imported here to keep NumPy off the server's start.
+    from intricacy.images import encode_png, fingerprint, load_image
+
+    try:
         original = io.BytesIO(read_file(stimulus.original.name or ""))
         pixels = load_image(original, stimulus.study.max_side)
-        if fingerprint(pixels) != stimulus.fingerprint:
-            raise
-    png = encode_png(pixels)
-    default_storage.save(stimulus.image.name, ContentFile(png))
-    return png
+    except InputError:
+        return None
+    return encode_png(pixels) if fingerprint(pixels) == stimulus.fingerprint else None

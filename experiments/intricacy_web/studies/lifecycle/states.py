@@ -6,6 +6,7 @@ from django.db.models import Case, Count, Sum, When
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.lifecycle.checklist import count_images, obstacles
 from intricacy_web.studies.lifecycle.locking import all_trials, hold
+from intricacy_web.studies.lifecycle.skipped import owed_ratings
 from intricacy_web.studies.models import Study
 
 State = Study.State
@@ -56,6 +57,7 @@ def has_enough(study: Study) -> bool:
     )
     if usable.aggregate(most=Sum(shown, default=0))["most"] < target * images:
         return False
-    ratings = all_trials().filter(visit__in=usable, kind="main")
-    done = ratings.values("stimulus").annotate(count=Count("pk")).filter(count__gte=target)
-    return bool(done.count() >= images)
+    trials = all_trials().filter(visit__in=usable, kind="main")
+    counts = trials.values_list("stimulus").annotate(count=Count("pk"))
+    owed = owed_ratings(usable)
+    return bool(sum(count - owed[image] >= target for image, count in counts) >= images)
