@@ -79,6 +79,7 @@ def delays(browser: Browser, link: str, window: str, looking_ms: int) -> list[di
         network.send("Network.emulateNetworkConditions", unlimited | {"latency": LATENCY_MS})
         page.goto(link)
         page.check("[name=adult]")
+        page.check("[value=own]")
         page.get_by_role("button", name="I agree").click()
         for strip in ("dark", "light"):
             page.select_option(f"[name={strip}_bands]", "9")

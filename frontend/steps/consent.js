@@ -31,8 +31,6 @@ export async function consent() {
   const { new_code: code, consent_digest, outside_id, preview_ticket } = config;
   const screen = show("consent");
   find("code", "", screen).textContent = code;
-  // A browser that has served a participant before is taken for a shared one.
-  if (cookie()) screen.querySelector("[name=own]")?.removeAttribute("checked");
   find("button", ".decline", screen).onclick = () => end("", "declined");
   // Before consent, so that someone on a phone can still start on another device.
   await awaitRoom(screen);
@@ -40,7 +38,7 @@ export async function consent() {
   view.inert = true;
 
   const before = cookie();
-  const isPersonal = config.is_personal || form.has("own");
+  const isPersonal = config.is_personal || form.get("device") === "own";
   // Remembered first, since the visit may start and the reply be lost.
   remember(code, isPersonal ? code : "");
   const { ok, body } = await ask("start", code, {

@@ -31,10 +31,13 @@ class Driver:
     def proceed(self):
         self.page.locator("#view:not([inert]) button").first.click()
 
-    def consent(self):
+    def fill_in_consent(self):
         self.page.check("[name=adult]")
-        if self.shares_the_device:
-            self.page.uncheck("[name=own]")
+        if self.page.locator("[name=device]").count():
+            self.page.check("[value=shared]" if self.shares_the_device else "[value=own]")
+
+    def consent(self):
+        self.fill_in_consent()
         self.code = self.page.inner_text("main code")
         self.proceed()
         self.page.wait_for_selector("#withdraw")

@@ -119,7 +119,7 @@ def test_on_two_devices_the_first_rating_stays(sit_down):
 
 def test_a_double_click_answers_once(sit_down):
     person = sit_down(screening="generated").open()
-    person.page.check("[name=adult]")
+    person.fill_in_consent()
     person.page.get_by_role("button", name="I agree").dblclick()
     person.page.locator("[name=none]").dblclick(delay=60)
     person.sees("2 / 6")
@@ -154,8 +154,8 @@ def test_a_start_whose_reply_is_lost_survives_a_reload_on_a_shared_device(sit_do
     person = sit_down().open()
     person.page.route("**/start", lambda route: route.abort())
     person.page.route("**/start", lose_reply, times=1)
-    person.page.check("[name=adult]")
-    person.page.uncheck("[name=own]")
+    person.shares_the_device = True
+    person.fill_in_consent()
     person.proceed()
     person.sees("cannot be reached")
     for _ in range(2):

@@ -62,7 +62,7 @@ def test_the_keyboard_alone_from_consent_to_the_end(sit_down):
         for key in keys:
             person.page.keyboard.press(key)
 
-    press("[name=adult]", "Tab", "3", "0", "Tab", "Tab", "Space", "Tab", "Enter")
+    press("[name=adult]", "Tab", "3", "0", "Tab", "Tab", "Space", "Tab", "Space", "Tab", "Enter")
     press(".chart", "Tab", "8", "Tab", "9", "Tab", "Enter")
     press("text=Instructions", "Tab", "Enter")
     press(READY, "Enter", "Space", "Enter")

@@ -148,10 +148,21 @@ def test_someone_who_closed_the_tab_continues_without_their_code(sit_down):
     back.sees("Image 2 / 3")
 
 
-def test_on_a_used_browser_the_next_person_cannot_reopen_an_unfinished_visit(sit_down):
-    first = sit_down().reach_trials()
-    first.open().page.get_by_role("button", name="Start as a new participant").click()
-    first.go_on_to_trials()
+def test_nobody_starts_without_saying_whose_device_it_is(sit_down):
+    person = sit_down().open()
+    person.page.check("[name=adult]")
+
+    person.proceed()
+
+    expect(person.page.locator("[value=own]")).to_be_focused()
+    expect(person.page.locator("[name=device]:checked")).to_have_count(0)
+    assert not Visit.objects.exists()
+
+
+def test_on_a_shared_device_the_next_person_cannot_reopen_an_unfinished_visit(sit_down):
+    first = sit_down()
+    first.shares_the_device = True
+    first.reach_trials()
     with first.page.expect_response("**/rating"):
         first.rate(10)
     visit, address_in_the_history = first.visit, first.page.url
@@ -193,6 +204,7 @@ def test_finishing_in_an_older_tab_does_not_cost_the_next_person_their_visit(sit
     first.reach_trials().rate(10)
     second = Driver(first.page.context.new_page(), first.site, first.study).open()
     second.page.get_by_role("button", name="Start as a new participant").click()
+    second.shares_the_device = True
     second.go_on_to_trials()
 
     first.finish()
