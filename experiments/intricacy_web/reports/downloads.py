@@ -24,9 +24,12 @@ def download(study: Study, name: str, content: bytes | str, content_type: str) -
 def table_download(
     study: Study, name: str, header: Sequence[str], rows: Iterable[Sequence[Any]]
 ) -> HttpResponse:
+    content = labelled_csv(header, rows, study.is_simulated)
+    return download(study, f"{name}.csv", content, "text/csv; charset=utf-8")
+
+
+def labelled_csv(header: Sequence[str], rows: Iterable[Sequence[Any]], is_simulated: bool) -> bytes:
     from intricacy.tables import csv_chunks
 
-    chunks = csv_chunks([*header, "simulated"], ([*row, study.is_simulated] for row in rows))
-    # Excel reads UTF-8 only after this mark.
-    content = codecs.BOM_UTF8 + b"".join(chunks)
-    return download(study, f"{name}.csv", content, "text/csv; charset=utf-8")
+    chunks = csv_chunks([*header, "simulated"], ([*row, is_simulated] for row in rows))
+    return codecs.BOM_UTF8 + b"".join(chunks)  # Excel reads UTF-8 only after this mark

@@ -1,16 +1,21 @@
 """Testing one study's model on the scores of another (the paper's Table 2)."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from intricacy import models
 from intricacy.errors import InputError
 from intricacy.report.labels import label
+from intricacy_web.reports.downloads import labelled_csv
 from intricacy_web.results import read
 from intricacy_web.results.models import Fit
 from intricacy_web.studies.models import Study
 
 Weight = dict[str, Any]  # as a fit stores it
+Row = tuple[str | float | None, ...]
+
+COLUMNS = ("predictor", "images", "statistic", "value", "low", "high")
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,7 @@ class Transfer:
     is_current: bool
     svg: str  # the figure, as data URLs
     pdf: str
+    csv: str  # the table, with every digit
 
 
 def paired_weights(ours: Fit, theirs: Fit | None) -> list[tuple[str, Weight, Weight]]:
@@ -61,11 +67,13 @@ def transfer_to(model: "models.Model", other: Study, is_simulated: bool) -> Tran
         r = baselines[label(name)] = pearson(logistic(values), evaluation.scores)
         panels.append(figures.Panel(values, label(name), logistic, f"Fitted r = {bounded(r)}"))
     figure = figures.scatter_grid(panels, evaluation.scores)
-    if is_simulated or other.is_simulated:
+    is_simulated = is_simulated or other.is_simulated
+    if is_simulated:
         figures.mark_simulated(figure)
 
     scoring = read.scoring(other)
     reliability = scoring.reliability
+    table = labelled_csv(COLUMNS, _rows(evaluation, baselines, scoring.fit), is_simulated)
     return Transfer(
         evaluation=evaluation,
         baselines=baselines,
@@ -74,4 +82,23 @@ def transfer_to(model: "models.Model", other: Study, is_simulated: bool) -> Tran
         is_current=read.is_current(other),
         svg=data_url("transfer.svg", figures.to_svg(figure)),
         pdf=data_url("transfer.pdf", figures.to_pdf(figure)),
+        csv=data_url("transfer.csv", table),
     )
+
+
+def _rows(
+    evaluation: "models.Evaluation", baselines: dict[str, float], own_fit: Fit | None
+) -> Iterator[Row]:
+    """The page's table, under `COLUMNS`."""
+
+    def with_intervals(predictor: str, images: int, found: dict[str, Any]) -> Iterator[Row]:
+        for statistic in ("pearson", "spearman"):
+            yield predictor, images, statistic, *(found[statistic][part] for part in COLUMNS[3:])
+
+    tested = len(evaluation.names)
+    yield from with_intervals("The model, unchanged", tested, evaluation.model_dump())
+    for name, r in {"The model": evaluation.pearson_refit, **baselines}.items():
+        yield f"{name}, with a fitted logistic", tested, "pearson", r, None, None
+    if own_fit:
+        own = "The other study's own model, cross-validated"
+        yield from with_intervals(own, own_fit.images, own_fit.summary["cv"])

@@ -1,3 +1,4 @@
+import base64
 import csv
 import io
 import json
@@ -45,6 +46,12 @@ def predictions(client, study):
     return {row["image"]: row for row in csv.DictReader(io.StringIO(table))}
 
 
+def transfer_table(page):
+    [encoded] = re.findall(r'"data:text/csv;base64,(.*?)"', page)
+    rows = csv.DictReader(io.StringIO(base64.b64decode(encoded).decode("utf-8-sig")))
+    return {(row["predictor"], row["statistic"]): row for row in rows}
+
+
 def test_without_a_model_the_page_says_what_is_needed(signed_in, answered):
     do_all_work()
     assert "needs 15 scored" in signed_in.get(url("model", answered)).text
@@ -66,11 +73,17 @@ def test_on_another_study_it_is_tested_on_unseen_images_only(signed_in, research
     expected = pearsonr(
         [predict(io.BytesIO(picture(seed)), model) for seed in seeds[1:]], ratings[1:]
     )
-    assert reply.context["transfer"].evaluation.pearson.value == pytest.approx(expected.statistic)
+    unchanged = transfer_table(reply.text)["The model, unchanged", "pearson"]
+    assert float(unchanged["value"]) == pytest.approx(expected.statistic)
+    assert (unchanged["images"], unchanged["simulated"]) == ("8", "TRUE")
+    assert f">{expected.statistic:.2f}<" in reply.text
     assert "seen in training (1): 3.png" in reply.text
     assert "The other study is simulated" in reply.text
     assert "Subband Entropy" in reply.text
     assert "own model" not in reply.text  # nine images are too few for one
+
+    other.mark_data_changed()
+    assert 'download="transfer' not in signed_in.get(url("model", study), {"test": other.pk}).text
 
 
 def test_the_other_studys_own_model_stands_beside_the_test(signed_in, researcher, study):
@@ -83,6 +96,8 @@ def test_the_other_studys_own_model_stands_beside_the_test(signed_in, researcher
     page = signed_in.get(url("model", study), {"test": other.pk}).text
     row = page.split("own model")[1].split("</tr>")[0]
     assert f">{other.fits.get().cv_pearson:.2f}<" in row
+    own = transfer_table(page)["The other study's own model, cross-validated", "pearson"]
+    assert float(own["value"]) == other.fits.get().cv_pearson
     weights = page.split("two models")[1].split("Contrast")[1].split("</tr>")[0]
     ours, theirs = (each.fits.get().weights[0] for each in (study, other))
     assert ours["measure"] == "contrast"
