@@ -1,6 +1,5 @@
 """Put findings into words: one HTML page that needs no other file."""
 
-import codecs
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -19,7 +18,7 @@ from intricacy.report import figures, formats
 from intricacy.report.drawings import draw
 from intricacy.report.findings import Findings
 from intricacy.report.labels import in_sentence, label, label_with_symbol
-from intricacy.tables import csv_chunks
+from intricacy.tables import excel_csv_chunks
 
 FIGURE_FILE = re.compile(r"figure-\d-(stimuli|weights|fit|models|measures)\.(svg|pdf)")
 
@@ -89,7 +88,7 @@ def _image_table(findings: Findings) -> bytes:
     if findings.is_simulated:
         columns["simulated"] = dict.fromkeys(findings.scores, True)
     rows = ([name, *(column.get(name) for column in columns.values())] for name in findings.ranked)
-    return codecs.BOM_UTF8 + b"".join(csv_chunks(["image", *columns], rows))
+    return b"".join(excel_csv_chunks(["image", *columns], rows))
 
 
 @cache

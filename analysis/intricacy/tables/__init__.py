@@ -14,6 +14,7 @@ from intricacy.tables.workbooks import check_fits, write_workbook
 from intricacy.tables.write import (
     FORMATS,
     csv_chunks,
+    excel_csv_chunks,
     records,
     table_bytes,
     table_format,
@@ -31,6 +32,7 @@ __all__ = [
     "Warn",
     "check_fits",
     "csv_chunks",
+    "excel_csv_chunks",
     "listing",
     "match_names",
     "read_answers",

@@ -74,6 +74,12 @@ def csv_chunks(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
         yield ("\n".join(map(",".join, zip(*columns, strict=True))) + "\n").encode()
 
 
+def excel_csv_chunks(header: Sequence[str], rows: Rows) -> Iterator[bytes]:
+    """For a download: Excel reads UTF-8 only after a byte-order mark."""
+    yield codecs.BOM_UTF8
+    yield from csv_chunks(header, rows)
+
+
 def _fields(cells: Sequence[Any]) -> Sequence[str]:
     """Some cells of a column as written. Those of one kind are formatted together."""
     kinds = set(map(type, cells))

@@ -1,10 +1,8 @@
 """The files that a study offers, for the admin and the API alike."""
 
-import codecs
 import tempfile
 from collections.abc import Iterable
 from contextlib import ExitStack
-from itertools import chain
 
 from django.core.exceptions import PermissionDenied
 from django.http import FileResponse, Http404, StreamingHttpResponse
@@ -61,10 +59,9 @@ def download(user: Person, study: Study, file: str, options: Options) -> Streami
 
 
 def _csv(study: Study, name: str, options: Options) -> Iterable[bytes]:
-    from intricacy.tables import csv_chunks
+    from intricacy.tables import excel_csv_chunks
 
-    # Excel reads UTF-8 only after this mark.
-    return chain([codecs.BOM_UTF8], csv_chunks(*codebook.contents(study, name, options)))
+    return excel_csv_chunks(*codebook.contents(study, name, options))
 
 
 def _workbook(study: Study, name: str, extension: str, options: Options) -> StreamingHttpResponse:

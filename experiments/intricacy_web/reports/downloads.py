@@ -1,6 +1,5 @@
 """Files for the browser to save."""
 
-import codecs
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -29,7 +28,7 @@ def table_download(
 
 
 def labelled_csv(header: Sequence[str], rows: Iterable[Sequence[Any]], is_simulated: bool) -> bytes:
-    from intricacy.tables import csv_chunks
+    from intricacy.tables import excel_csv_chunks
 
-    chunks = csv_chunks([*header, "simulated"], ([*row, is_simulated] for row in rows))
-    return codecs.BOM_UTF8 + b"".join(chunks)  # Excel reads UTF-8 only after this mark
+    labelled = ([*row, is_simulated] for row in rows)
+    return b"".join(excel_csv_chunks([*header, "simulated"], labelled))

@@ -16,6 +16,7 @@ Weight = dict[str, Any]  # as a fit stores it
 Row = tuple[str | float | None, ...]
 
 COLUMNS = ("predictor", "images", "statistic", "value", "low", "high")
+CORRELATIONS = ("pearson", "spearman")
 
 
 @dataclass(frozen=True)
@@ -92,11 +93,13 @@ def _rows(
     """The page's table, under `COLUMNS`."""
 
     def with_intervals(predictor: str, images: int, found: dict[str, Any]) -> Iterator[Row]:
-        for statistic in ("pearson", "spearman"):
-            yield predictor, images, statistic, *(found[statistic][part] for part in COLUMNS[3:])
+        for statistic in CORRELATIONS:
+            estimate = found[statistic]
+            yield predictor, images, statistic, estimate["value"], estimate["low"], estimate["high"]
 
     tested = len(evaluation.names)
-    yield from with_intervals("The model, unchanged", tested, evaluation.model_dump())
+    unchanged = evaluation.model_dump(include=set(CORRELATIONS))
+    yield from with_intervals("The model, unchanged", tested, unchanged)
     for name, r in {"The model": evaluation.pearson_refit, **baselines}.items():
         yield f"{name}, with a fitted logistic", tested, "pearson", r, None, None
     if own_fit:
