@@ -91,6 +91,7 @@ def _resized(old: Stimulus, max_side: int) -> Stimulus | str:
     except InputError as error:
         return f"{old.name}: {error}"
     new.study_id, new.name, new.is_practice = old.study_id, old.name, old.is_practice
+    new.group = old.group
     return new
 
 

@@ -11,6 +11,13 @@ class Stimulus(models.Model):
     study = models.ForeignKey(Study, models.CASCADE, related_name="stimuli")
     name = models.CharField(max_length=255)
     is_practice = models.BooleanField(default=False)
+    group = models.CharField(
+        max_length=255,
+        blank=True,
+        default="",
+        help_text="Shared by images that belong together, such as versions of one photograph. "
+        "Cross-validation keeps a group whole. Empty if the image stands alone.",
+    )
     token = models.CharField(max_length=24, unique=True, default=new_token, editable=False)
     original = models.FileField(upload_to="originals")
     image = models.FileField(upload_to="stimuli")
