@@ -8,7 +8,14 @@ from intricacy.tables.cells import Cell, Rows
 from intricacy.tables.names import Matches, match_names
 from intricacy.tables.ratings import read_ratings
 from intricacy.tables.read import Source, read_table
-from intricacy.tables.readers import MeasureTable, read_answers, read_measures, read_scores
+from intricacy.tables.readers import (
+    MeasureTable,
+    ScoreTable,
+    read_answers,
+    read_measures,
+    read_score_table,
+    read_scores,
+)
 from intricacy.tables.table import Table, Warn, listing
 from intricacy.tables.workbooks import check_fits, write_workbook
 from intricacy.tables.write import (
@@ -27,6 +34,7 @@ __all__ = [
     "Matches",
     "MeasureTable",
     "Rows",
+    "ScoreTable",
     "Source",
     "Table",
     "Warn",
@@ -38,6 +46,7 @@ __all__ = [
     "read_answers",
     "read_measures",
     "read_ratings",
+    "read_score_table",
     "read_scores",
     "read_table",
     "records",

@@ -21,14 +21,19 @@ MOST_BYTES = 500_000_000
 WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def read_table(source: Source, expected: Collection[str] = (), warn: Warn = warnings.warn) -> Table:
+def read_table(
+    source: Source,
+    expected: Collection[str] = (),
+    warn: Warn = warnings.warn,
+    sheet: str | None = None,
+) -> Table:
     """Read a path, or an open binary file such as an upload.
 
     The `expected` column names pick the separator or the sheet, and the header's row.
     """
     if isinstance(source, str | os.PathLike):
         with Path(source).open("rb") as file:
-            return read_table(file, expected, warn)
+            return read_table(file, expected, warn, sheet)
     name = PurePath(str(getattr(source, "name", "The table"))).name
     content = source.read(MOST_BYTES + 1)
     if len(content) > MOST_BYTES:
@@ -36,6 +41,8 @@ def read_table(source: Source, expected: Collection[str] = (), warn: Warn = warn
     keys = set(map(header_key, expected))
     is_json = name.lower().endswith(".json")
     is_csv = not is_json and not content.startswith(WORKBOOK_SIGNATURES)
+    if sheet and (is_json or is_csv):
+        raise InputError(f"{name} is no workbook, so it has no sheet '{sheet}'.")
     if is_json:
         header, columns = json_grid(name, content)
     elif is_csv:
@@ -45,7 +52,7 @@ def read_table(source: Source, expected: Collection[str] = (), warn: Warn = warn
     else:
         from intricacy.tables.sheets import sheet_grid
 
-        header, columns = sheet_grid(name, content, keys)
+        header, columns = sheet_grid(name, content, keys, sheet)
     table = _table(name, header, columns, is_csv)
     # Sorting a sheet with its header leaves data above it.
     if any(is_number_like(cell) for line in header.above for cell in line[1:]):

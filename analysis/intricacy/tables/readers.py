@@ -20,11 +20,37 @@ class MeasureTable:
     values: NDArray[np.float64]  # images by measures, all finite
 
 
+@dataclass(frozen=True)
+class ScoreTable:
+    scores: dict[str, float]  # by image, in the file's order
+    groups: dict[str, str]  # of the images that have a filled cell under `group`
+
+
+def read_score_table(
+    source: Source,
+    warn: Warn = warnings.warn,
+    *,
+    image: str | None = None,
+    score: str | None = None,
+    sheet: str | None = None,
+) -> ScoreTable:
+    """Each image's score and group. The keywords name what differs from the usual headers."""
+    image_names = (image,) if image else headers.IMAGE
+    table = read_table(source, (*image_names, score or "score"), warn, sheet)
+    column, picture = table.require(score or "score"), table.require(*image_names)
+    images, values = _by_image(table, picture, [column], "no score", warn)
+    scores = dict(zip(images, values[:, 0].tolist(), strict=True))
+    if (group := table.find("group")) is None:
+        return ScoreTable(scores, {})
+    names, labels = table.text(picture), table.text(group)
+    grouped = [row for row, name in enumerate(names) if name in scores and labels[row]]
+    rows = _distinct(table, picture, grouped, labels, lambda _: None)
+    return ScoreTable(scores, {name: labels[row] for name, row in rows.items()})
+
+
 def read_scores(source: Source, warn: Warn = warnings.warn) -> dict[str, float]:
     """Each image's score, from the columns `image` and `score`, in the file's order."""
-    table = read_table(source, (*headers.IMAGE, "score"), warn)
-    images, values = _by_image(table, [table.require("score")], "no score", warn)
-    return dict(zip(images, values[:, 0].tolist(), strict=True))
+    return read_score_table(source, warn).scores
 
 
 def read_measures(source: Source, names: Sequence[str], warn: Warn = warnings.warn) -> MeasureTable:
@@ -37,7 +63,8 @@ def read_measures(source: Source, names: Sequence[str], warn: Warn = warnings.wa
     found = {name: column for name, column in found.items() if name not in empty}
     if not found:
         raise InputError(f"{table.name} has values for none of the measures {', '.join(names)}.")
-    images, values = _by_image(table, list(found.values()), "an empty measure", warn)
+    image = table.require(*headers.IMAGE)
+    images, values = _by_image(table, image, list(found.values()), "an empty measure", warn)
     return MeasureTable(images, list(found), values)
 
 
@@ -83,9 +110,8 @@ def summaries(table: Table, column: int, warn: Warn) -> NDArray[np.bool_]:
 
 
 def _by_image(
-    table: Table, columns: list[int], lack: str, warn: Warn
+    table: Table, image: int, columns: list[int], lack: str, warn: Warn
 ) -> tuple[list[str], NDArray[np.float64]]:
-    image = table.require(*headers.IMAGE)
     values = np.column_stack([table.numbers(column) for column in columns])
     complete = ~np.isnan(values).any(axis=1)
     if not complete.any():

@@ -10,7 +10,7 @@ from intricacy.tables.grid import HEADER_SEARCH_ROWS, Grid, check_size, find_hea
 from intricacy.tables.table import Column
 
 
-def sheet_grid(name: str, content: bytes, keys: set[str]) -> Grid:
+def sheet_grid(name: str, content: bytes, keys: set[str], wanted: str | None) -> Grid:
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
         sheets = [
@@ -18,6 +18,8 @@ def sheet_grid(name: str, content: bytes, keys: set[str]) -> Grid:
         ]
     except CalamineError as error:
         raise InputError(f"{name} is not a readable XLSX or XLS workbook: {error}") from None
+    if wanted and not (sheets := [sheet for sheet in sheets if sheet.name == wanted]):
+        raise InputError(f"{name} has no sheet '{wanted}', only {', '.join(book.sheet_names)}.")
     found = {sheet: find_header(_lines(name, sheet, HEADER_SEARCH_ROWS), keys) for sheet in sheets}
     found = {sheet: header for sheet, header in found.items() if any(header.fit)}
     if not found:
