@@ -33,6 +33,14 @@ IMAGE_RESULTS = {
 }
 
 
+def retained(study: Study) -> QuerySet[Visit]:
+    """Those who count, on every page and in every file: usable, and not left out by the scoring.
+
+    Someone who has just finished counts until the workers find that they cannot be scored.
+    """
+    return study.visits.usable().exclude(rater__left_out__gt="")
+
+
 def ratings(study: Study, visits: QuerySet[Visit] | None = None) -> "Ratings":
     """The usable ratings, or those of `visits`, with repeated showings after the first."""
     import numpy as np
