@@ -14,7 +14,7 @@ from intricacy.report.findings import Findings
 from intricacy.report.modelled import Modelled
 from intricacy.report.participants_file import is_true, read_participants
 from intricacy.report.rated import Rated
-from intricacy.scoring import OUTLIER_SD
+from intricacy.scoring import DEFAULT_ESTIMATOR, OUTLIER_SD
 from intricacy.tables import Warn, headers
 
 PICTURE_SIDE = 400  # more than any cell of the figure has
@@ -30,7 +30,7 @@ def findings_from_files(
     criteria: Path | None = None,
     title: str = "Complexity study",
     simulated: bool = False,
-    estimator: str = "zscore",
+    estimator: str = DEFAULT_ESTIMATOR,
     outlier_sd: float = OUTLIER_SD,
     columns: Mapping[str, Any] | None = None,
     model: models.Kind = "pso",

@@ -48,9 +48,8 @@ class Findings:
 
     @property
     def ceiling(self) -> float | None:
-        """None unless the participants agree more than chance would have them."""
         reliability = self.rated.reliability if self.rated else None
-        return reliability.ceiling if reliability and reliability.split_half_low > 0 else None
+        return reliability.ceiling if reliability else None
 
     @cached_property
     def scale(self) -> float:
@@ -61,7 +60,7 @@ class Findings:
     @property
     def shows_mean_ratings(self) -> bool:
         """Whether the scores are on another scale than the ratings."""
-        return self.rated is not None and self.rated.estimator == "zscore"
+        return self.rated is not None and self.rated.estimator != "p913"
 
     @property
     def losses(self) -> dict[str, int]:

@@ -1,20 +1,29 @@
 """From ratings to one score per image."""
 
+from dataclasses import replace
+
 from intricacy.errors import InputError
+from intricacy.scoring.lists import Lists
 from intricacy.scoring.p913 import rater_model
 from intricacy.scoring.ratings import Ratings
-from intricacy.scoring.scores import Scores
+from intricacy.scoring.scores import Estimate, Scores
+from intricacy.scoring.standardise import standardise
 from intricacy.scoring.zscores import mean_zscores
 
-VERSION = 1  # raise it whenever the same ratings would give other scores
+VERSION = 2  # raise it whenever the same ratings would give other scores
 OUTLIER_SD = 2.0
+ESTIMATORS = ("adjusted", "zscore", "p913")
+DEFAULT_ESTIMATOR = "adjusted"
 
 
-def score(ratings: Ratings, outlier_sd: float = OUTLIER_SD, estimator: str = "zscore") -> Scores:
+def score(
+    ratings: Ratings, outlier_sd: float = OUTLIER_SD, estimator: str = DEFAULT_ESTIMATOR
+) -> Scores:
     """Score each image from the first showings.
 
     "zscore" is Eq. 1 and 2 of Corchs et al. (2016): the mean of the participants' z-scores, without
-    those over `outlier_sd` SDs from the image's mean. "p913" is `rater_model`, which drops none.
+    those over `outlier_sd` SDs from the image's mean. "adjusted" first allows for which images each
+    participant saw, and is the same when all saw all. "p913" is `rater_model`, which drops none.
 
     The result does not depend on the order of the ratings or on the participants' names. With no
     usable rating it is empty.
@@ -23,8 +32,20 @@ def score(ratings: Ratings, outlier_sd: float = OUTLIER_SD, estimator: str = "zs
     >>> score(ratings).score
     array([-1.,  0.,  1.])
     """
-    if estimator == "zscore":
-        return mean_zscores(ratings, outlier_sd)
+    return estimate(ratings, outlier_sd, estimator).scores
+
+
+def estimate(
+    ratings: Ratings, outlier_sd: float = OUTLIER_SD, estimator: str = DEFAULT_ESTIMATOR
+) -> Estimate:
+    """As `score`, with what `reliability_of` needs."""
+    if estimator not in ESTIMATORS:
+        raise InputError(f"The estimator must be adjusted, zscore or p913, not '{estimator}'.")
     if estimator == "p913":
-        return rater_model(ratings).scores
-    raise InputError(f"The estimator must be zscore or p913, not '{estimator}'.")
+        return rater_model(ratings)
+    usable = standardise(ratings)
+    if estimator == "adjusted" and not usable.is_complete:
+        usable = usable.canonical()
+        mean, sd = (column[usable.ratings.participant, 0] for column in Lists(usable).place())
+        usable = replace(usable, z=mean + sd * usable.z)
+    return mean_zscores(usable, outlier_sd)

@@ -6,17 +6,14 @@ someone who happened to see only complex images is not taken for a high rater.
 """
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-from intricacy.scoring.groups import Floats
+from intricacy.scoring.design import matrix
+from intricacy.scoring.groups import Floats, ratio
 from intricacy.scoring.ratings import Ratings
-from intricacy.scoring.scores import Scores, t_quantile
+from intricacy.scoring.scores import Estimate, Scores, t_quantile
 from intricacy.scoring.standardise import standardise
-
-if TYPE_CHECKING:
-    from scipy.sparse import csr_array
 
 MOST_ITERATIONS = 5000
 ROUNDING = 1e-8  # of the ratings' variance: a rater's noise below this is rounding error
@@ -26,8 +23,9 @@ PRIOR_RATINGS = 20  # the weight of everyone's noise in an estimate of one perso
 
 
 @dataclass(frozen=True, eq=False)
-class RaterModel:
-    scores: Scores  # on the scale of the ratings
+class RaterModel(Estimate):
+    """Its scores are on the scale of the ratings."""
+
     bias: dict[str, float]  # by participant; the mean is 0
     inconsistency: dict[str, float]  # the SD of their noise
 
@@ -49,11 +47,14 @@ def rater_model(ratings: Ratings) -> RaterModel:
         mean_rating=mean_rating,
         ci_low=score - margin,
         ci_high=score + margin,
+        mean=mean_rating,
+        sd=np.sqrt(ratio(np.bincount(image, (value - mean_rating[image]) ** 2), n - 1)),
         participants=usable.participants,
         left_out=usable.left_out,
     )
     return RaterModel(
         scores,
+        usable,
         dict(zip(ratings.participants, bias.tolist(), strict=True)),
         dict(zip(ratings.participants, noise.tolist(), strict=True)),
     )
@@ -65,7 +66,7 @@ def _solve(ratings: Ratings, score: Floats) -> tuple[Floats, Floats, Floats, Flo
     rated, centre = np.bincount(person), value.mean()
     value, score = value - centre, score - centre
     # The sums that an iteration needs are products with these, and so make no pass of their own.
-    seen, given = _matrix(ratings, np.ones(len(value))), _matrix(ratings, value)
+    seen, given = matrix(ratings, np.ones(len(value))), matrix(ratings, value)
     sums, squares = np.bincount(person, value), np.bincount(person, value**2)
     tolerance = TOLERANCE * float(value.std())
     # With few raters per image, or few images per rater, the plain likelihood peaks where one
@@ -131,7 +132,7 @@ def _score_variance(ratings: Ratings, weight: Floats, share: Floats, variance: F
     from scipy.sparse.linalg import aslinearoperator, cg
 
     person = ratings.participant
-    shares, weights = _matrix(ratings, share), _matrix(ratings, weight[person])
+    shares, weights = matrix(ratings, share), matrix(ratings, weight[person])
     own_weight = weight * np.bincount(person)
     # A shift of all biases alike changes nothing, so the equations need a nudge to be solvable.
     diagonal = aslinearoperator(diags_array(own_weight * (1 + 1e-9)))
@@ -145,12 +146,3 @@ def _score_variance(ratings: Ratings, weight: Floats, share: Floats, variance: F
         bias, _ = cg(normal, pull, rtol=1e-3, maxiter=MOST_ITERATIONS, M=scaling)
         passed_on += (shares @ (bias - bias.mean())) ** 2 / NOISE_DRAWS
     return np.bincount(ratings.image, share**2 * variance[person]) + passed_on
-
-
-def _matrix(ratings: Ratings, values: Floats) -> "csr_array[np.float64]":
-    """Images by participants, with a value for each rating. The ratings must run by image."""
-    from scipy.sparse import csr_array  # slow to import, and the paper's scores need none of it
-
-    starts = np.searchsorted(ratings.image, np.arange(len(ratings.images) + 1))
-    shape = len(ratings.images), len(ratings.participants)
-    return csr_array((values, ratings.participant, starts), shape)

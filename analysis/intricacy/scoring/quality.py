@@ -7,6 +7,7 @@ from itertools import compress
 
 import numpy as np
 
+from intricacy.scoring.estimators import DEFAULT_ESTIMATOR
 from intricacy.scoring.groups import Floats, Groups, Mask, ratio
 from intricacy.scoring.ratings import Ratings
 from intricacy.scoring.standardise import FEWEST_IMAGES, standardise
@@ -38,7 +39,11 @@ class Quality:
 
 
 def participant_quality(
-    ratings: Ratings, excluded: Collection[str] = (), *, only_flagged: bool = False
+    ratings: Ratings,
+    excluded: Collection[str] = (),
+    *,
+    only_flagged: bool = False,
+    estimator: str = DEFAULT_ESTIMATOR,
 ) -> list[Quality]:
     """One entry per participant who has a rating, sorted by name.
 

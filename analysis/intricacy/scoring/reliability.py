@@ -6,14 +6,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from intricacy.scoring.design import linked_sets
+from intricacy.scoring.estimators import DEFAULT_ESTIMATOR, OUTLIER_SD, estimate
 from intricacy.scoring.groups import Codes
 from intricacy.scoring.halves import noise_ratio
 from intricacy.scoring.icc import intraclass_correlations
 from intricacy.scoring.ratings import Ratings
-from intricacy.scoring.standardise import standardise
+from intricacy.scoring.scores import Estimate
 
 TARGET = 0.9
 FEWEST_SHARED_IMAGES = 5
+UNEQUAL_LISTS = (
+    "Participants saw lists of images that differ in complexity, and plain z-scores erase that "
+    "difference, however reliable they are. The adjusted estimator allows for it."
+)
 
 
 @dataclass(frozen=True)
@@ -26,18 +32,27 @@ class Reliability:
     split_half_high: float
     icc_single: float  # ICC(2,1) of the raw ratings
     icc_average: float  # ICC(2,k)
-    ceiling: float  # the Pearson r with the scores that a perfect predictor can expect
+    # The Pearson r with the scores that a perfect predictor can expect. None while agreement could
+    # be chance, and where the scores are not on one scale.
+    ceiling: float | None
     more_participants: int | None  # to reach 0.9; None while agreement could be chance
     # Above 1, the images fall into sets that no participant links, and scores from different sets
     # are not on one scale, however reliable each is.
     separate_sets: int
+    unequal_lists: bool = False  # whether `UNEQUAL_LISTS` is true of the scores
 
 
-def reliability(ratings: Ratings) -> Reliability | None:
-    """The reliability of the mean z-scores. None until five images have two ratings each."""
+def reliability(
+    ratings: Ratings, outlier_sd: float = OUTLIER_SD, estimator: str = DEFAULT_ESTIMATOR
+) -> Reliability | None:
+    """That of `score` with the same arguments. None until five images have two ratings each."""
+    return reliability_of(estimate(ratings, outlier_sd, estimator))
+
+
+def reliability_of(found: Estimate) -> Reliability | None:
     from scipy.special import fdtri
 
-    usable = standardise(ratings).canonical()
+    usable = found.usable.canonical()
     per_image = np.bincount(usable.ratings.image)
     shared = per_image[per_image > 1]
     if len(shared) < FEWEST_SHARED_IMAGES or (noise := noise_ratio(usable)) is None:
@@ -53,6 +68,7 @@ def reliability(ratings: Ratings) -> Reliability | None:
     low, high = (1 / (1 + float(np.mean(1 / per_image)) / s) if s > 0 else 0.0 for s in signals)
 
     single, average = intraclass_correlations(usable.ratings)
+    sets = int(linked_sets(usable.ratings)[0].max()) + 1
     return Reliability(
         participants=usable.participants,
         images=len(per_image),
@@ -62,9 +78,9 @@ def reliability(ratings: Ratings) -> Reliability | None:
         split_half_high=high,
         icc_single=single,
         icc_average=average,
-        ceiling=math.sqrt(split_half),
+        ceiling=math.sqrt(split_half) if low > 0 and sets == 1 else None,
         more_participants=_more_needed(noise, per_image, usable.participants) if low > 0 else None,
-        separate_sets=_separate_sets(usable.ratings),
+        separate_sets=sets,
     )
 
 
@@ -76,15 +92,3 @@ def _more_needed(noise: float, per_image: Codes, participants: int) -> int:
         return bool(1 / (1 + noise * np.mean(1 / (per_image + newcomers * each_adds))) >= TARGET)
 
     return bisect_left(range(10**9), True, key=is_enough)
-
-
-def _separate_sets(ratings: Ratings) -> int:
-    images, people = len(ratings.images), len(ratings.participants)
-    if np.bincount(ratings.participant).max() == images:  # as is usual; it saves a slow import
-        return 1
-    from scipy.sparse import coo_array, csgraph
-
-    # A graph of the images and then the participants, with a link for each rating.
-    ends = ratings.image, ratings.participant + images
-    graph = coo_array((np.ones(len(ratings)), ends), (images + people,) * 2)
-    return int(csgraph.connected_components(graph, directed=False)[0])

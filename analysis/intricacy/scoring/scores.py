@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from intricacy.scoring.groups import Codes, Floats
+from intricacy.scoring.standardise import Standardised
 
-COLUMNS = ("image", "n", "outliers", "score", "mean_rating", "ci_low", "ci_high")
+COLUMNS = (*("image", "n", "outliers", "score", "mean_rating", "ci_low", "ci_high"),)
 
 
 @dataclass(frozen=True, eq=False)
@@ -21,13 +22,28 @@ class Scores:
     mean_rating: Floats  # of the same ratings, on the scale that they were given on
     ci_low: Floats  # the 95% interval of `score`; NaN from a single rating
     ci_high: Floats
+    mean: Floats  # the plain mean of the ratings, outliers included
+    sd: Floats  # their sample SD; NaN from a single rating
     participants: int  # how many were used
     left_out: dict[str, str]  # participant: reason
+
+    @property
+    def count(self) -> Codes:
+        """The ratings behind `mean` and `sd`."""
+        return self.n + self.outliers
 
     def rows(self) -> Iterator[tuple[str | int | float, ...]]:
         """The table under `COLUMNS`."""
         columns = (getattr(self, name).tolist() for name in COLUMNS[1:])
         return zip(self.images, *columns, strict=True)
+
+
+@dataclass(frozen=True, eq=False)
+class Estimate:
+    """Scores, with what their reliability is found from."""
+
+    scores: Scores
+    usable: Standardised
 
 
 def t_quantile(degrees: Codes) -> Floats:

@@ -19,6 +19,11 @@ class Standardised:
     participants: int
     left_out: dict[str, str]  # participant: reason
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether every participant rated every image."""
+        return len(self.ratings) == self.participants * len(self.ratings.images_by_name)
+
     def canonical(self) -> "Standardised":
         """The same ratings, numbered and sorted by their content alone, with no unused names.
 
