@@ -11,8 +11,15 @@ Plain = str | int | float | bool | None
 Cell = Plain | date | np.generic
 Rows = Iterable[Sequence[Cell]]
 
-# Text that already starts with apostrophes gains one more, so that the rule can always be undone.
-FORMULA = re.compile(r"'*[=+\-@\t\r]")
+SIGN = r"[=+\-@]"
+# A program that splits the file at semicolons or tabs ignores the quotes around a field. So a cell
+# may also begin after one of those, or after a line break, and may shed spaces and quotes.
+_CELL_START = r"((?:^|[;\t\r\n]) *+)"
+# Text that already has apostrophes there gains one more, so that the rule can always be undone.
+_FORMULA = rf"""(?=['" ]*+{SIGN})"""
+_CONTROL = r"(?='*+[\t\r])"
+_UNPROTECTED = re.compile(f"^{_CONTROL}|{_CELL_START}{_FORMULA}")
+_PROTECTED = re.compile(f"^'{_CONTROL}|{_CELL_START}'{_FORMULA}")
 
 
 def plain(cell: Cell) -> Plain:
@@ -24,8 +31,8 @@ def plain(cell: Cell) -> Plain:
 
 
 def protect(text: str) -> str:
-    return "'" + text if FORMULA.match(text) else text
+    return _UNPROTECTED.sub(r"\1'", text)
 
 
 def unprotect(text: str) -> str:
-    return text[1:] if text.startswith("'") and FORMULA.match(text) else text
+    return _PROTECTED.sub(r"\1", text) if "'" in text else text

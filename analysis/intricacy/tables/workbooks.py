@@ -53,7 +53,9 @@ def _write_xlsx(stream: IO[bytes], sheets: Sheets) -> None:
 def _write_xls(stream: IO[bytes], sheets: Sheets) -> None:
     import xlwt
 
-    book = xlwt.Workbook(encoding="utf-8")
+    from intricacy.tables.xls_strings import new_workbook
+
+    book = new_workbook()
     bold = xlwt.easyxf("font: bold on")
     for title, (header, rows) in sheets.items():
         sheet = book.add_sheet(title)
@@ -72,12 +74,17 @@ def _checked(file_format: str, header: Sequence[str], rows: Rows) -> Iterator[li
         check_fits(file_format, row, len(header))
         values = list(map(plain, cells))
         for value in values:
-            if isinstance(value, str) and len(value) > MOST_CHARACTERS:
+            if isinstance(value, str) and _is_too_long(value):
                 raise InputError(
                     f"Row {row + 1} has more text under '{header[values.index(value)]}' than the "
                     f"{MOST_CHARACTERS:,} characters that a cell can hold. Use CSV instead."
                 )
         yield values
+
+
+def _is_too_long(text: str) -> bool:
+    """Excel counts in UTF-16, where an emoji is two characters."""
+    return 2 * len(text) > MOST_CHARACTERS and len(text.encode("utf-16-le")) > 2 * MOST_CHARACTERS
 
 
 def _width(name: str) -> int:

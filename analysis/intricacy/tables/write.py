@@ -14,12 +14,12 @@ from typing import Any
 import orjson
 
 from intricacy.errors import InputError
-from intricacy.tables.cells import FORMULA, Plain, Rows, plain, protect
+from intricacy.tables.cells import SIGN, Plain, Rows, plain, protect
 from intricacy.tables.workbooks import write_workbook
 
 FORMATS = ("csv", "xlsx", "xls", "json")
 BATCH_ROWS = 500
-_FORMULA_AMONG = re.compile("\0" + FORMULA.pattern)
+_FORMULA_AMONG = re.compile(f"\0[ ']*+{SIGN}")
 
 
 def table_format(path: Path | None) -> str:
@@ -92,11 +92,10 @@ def _fields(cells: Sequence[Any]) -> Sequence[str]:
 
 def _texts(cells: Sequence[Any]) -> Sequence[str]:
     together = "\0" + "\0".join(cells)
-    if _FORMULA_AMONG.search(together):
-        cells = list(map(protect, cells))
-    if _needs_quotes(together):
-        cells = ['"' + c.replace('"', '""') + '"' if _needs_quotes(c) else c for c in cells]
-    return cells
+    if not _needs_quotes(together) and not _FORMULA_AMONG.search(together):
+        return cells
+    protected = map(protect, cells)
+    return ['"' + c.replace('"', '""') + '"' if _needs_quotes(c) else c for c in protected]
 
 
 def _needs_quotes(text: str) -> bool:

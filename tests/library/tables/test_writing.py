@@ -1,4 +1,5 @@
 import codecs
+import csv
 import io
 import json
 from datetime import UTC, datetime
@@ -14,12 +15,14 @@ from python_calamine import CalamineWorkbook
 from intricacy.errors import InputError
 from intricacy.tables import check_fits, csv_chunks, read_table, table_bytes, write_table
 
+SIGNS = ("=", "+", "-", "@")
 TEXTS = [
     *("=1+1", "+39 02", "-too busy", "@home", "'=quoted", "'tis", "007", "http://example.org"),
     *("café", "复杂", "מורכב", "🙂", 'a "b", c; d', "two\nlines", "_x0041_", "{=A1}"),
     "<r><t>markup</t></r>",
     "<r>&</r>",
     "a bell\x07 and a return\r inside",
+    *("busy;=1+1", "busy\n=2+2", "a;'=b", "the list:\n - colours\n - edges"),
 ]
 
 
@@ -51,7 +54,7 @@ def test_xlsx_holds_no_formula_and_no_link():
 def test_csv_protects_text_but_not_negative_numbers():
     rows = [("=A1", -1), ("-1", -0.5), ("\t=A1", np.float64("nan")), ("复杂", np.int64(3))]
     content = table_bytes("csv", ["@a", "b"], rows)
-    assert content == codecs.BOM_UTF8 + "'@a,b\n'=A1,-1\n'-1,-0.5\n\"'\t=A1\",\n复杂,3\n".encode()
+    assert content == codecs.BOM_UTF8 + "'@a,b\n'=A1,-1\n'-1,-0.5\n\"'\t'=A1\",\n复杂,3\n".encode()
     assert pd.read_csv(io.BytesIO(content)).columns.tolist() == ["'@a", "b"]
 
 
@@ -85,7 +88,34 @@ def test_every_bit_of_a_number_is_kept(extension, values):
     assert read_table(io.BytesIO(content)).numbers(1).tolist() == values
 
 
-@given(st.lists(st.text("'=+-@\",;\n\ra1 ").map(str.strip), min_size=1))
+AWKWARD_TEXT = st.text("'=+-@\",;\t\n\ra1 ")
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@given(st.lists(AWKWARD_TEXT, min_size=1))
+@example(["busy;=1+1", "busy\n=2+2", "busy\r\n@A1", "a\t+1", 'a;"=1+1"', "a; =1", " =1"])
+def test_no_cell_is_a_formula_whichever_separator_splits_the_csv(separator, texts):
+    """With another separator, a quote in the middle of a line opens nothing, as in Excel."""
+    content = table_bytes("csv", ["name", "text", "more"], [("x", text, text) for text in texts])
+    lines = csv.reader(io.StringIO(content.decode(), newline=""), delimiter=separator)
+    assert not [cell for line in lines for cell in line if cell.lstrip(" ").startswith(SIGNS)]
+
+
+def test_text_that_no_split_makes_a_formula_is_written_as_it_is():
+    texts = ["a-b", "a; b", "1+1=2", "me@example.org", "l'été", "a,=b"]
+    content = table_bytes("csv", ["text"], [(text,) for text in texts])
+    assert pd.read_csv(io.BytesIO(content)).text.tolist() == texts
+
+
+@pytest.mark.parametrize("filler", range(8180, 8208))
+def test_an_emoji_survives_the_end_of_an_xls_record(filler):
+    """A record holds 8,224 bytes. These lengths put its end on each byte of the second text."""
+    texts = ["x" * filler, "🙂a🙂🙂b", "🙂" * 5000, "end"]
+    content = table_bytes("xls", ["a", "b"], [(text, 1) for text in texts])
+    assert read_table(io.BytesIO(content)).text(0) == texts
+
+
+@given(st.lists(AWKWARD_TEXT.map(str.strip), min_size=1))
 def test_csv_gives_back_any_text(texts):
     content = table_bytes("csv", ["number", "text"], list(enumerate(texts)))
     assert read_table(io.BytesIO(content), ["number", "text"]).text(1) == texts
@@ -137,9 +167,10 @@ def test_limits_are_those_of_the_formats():
 
 
 @pytest.mark.parametrize("extension", ["xlsx", "xls"])
-def test_text_too_long_for_a_cell_is_refused(extension):
+@pytest.mark.parametrize("text", ["a" * 32_768, "🙂" * 16_384], ids=["letters", "emoji"])
+def test_text_too_long_for_a_cell_is_refused(extension, text):
     with pytest.raises(InputError, match=r"Row 2 .* 'answer'"):
-        table_bytes(extension, ["answer"], [("a" * 32_768,)])
+        table_bytes(extension, ["answer"], [(text,)])
 
 
 @pytest.mark.parametrize(("name", "reason"), [("t.txt", "must end in"), ("no/t.csv", "no folder")])
