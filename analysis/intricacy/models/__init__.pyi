@@ -32,6 +32,7 @@ from .model import Model as Model
 from .prediction import Prediction as Prediction
 from .prediction import predict as predict
 from .prediction import predict_files as predict_files
+from .sizes import size_notes as size_notes
 from .sources import Needs as Needs
 from .sources import read_images as read_images
 from .sources import read_study as read_study

@@ -71,16 +71,16 @@ def compare(
     trials |= {name: partial(_single_trial, name) for name in measures}
     p_values = test.p_values(trials) if permutations else {}
     reference = fitted.out_of_fold[:, split.order]
-    own_r = correlation(reference, scores, folds)
+    own_r = correlation(reference, scores, folds, split.pictures)
 
     def contender(name: str, learner: Learner, model: Model) -> Contender:
         held_out = reference if name == own else out_of_fold(learner, inputs, scores, folds)
-        gap = own_r - correlation(held_out, scores, folds)
+        gap = own_r - correlation(held_out, scores, folds, split.pictures)
         return Contender(
             name=name,
             train_pearson=pearson(model.predict(inputs), scores),
             cv=fitted.cv if name == own else accuracy(held_out, scores, folds, split.pictures),
-            difference=None if name == own else gap.estimate(split.pictures),
+            difference=None if name == own else gap.estimate(),
             p=p_values.get(name),
             logistic=None if name in KINDS else model.logistic,
         )

@@ -7,9 +7,10 @@ from intricacy.errors import InputError
 from intricacy.models.inputs import Inputs
 from intricacy.models.logistic import Logistic, fit_logistic
 from intricacy.models.model import Model
+from intricacy.models.pictures import NO_THUMBNAILS, Pictures, group_leaders
 from intricacy.models.records import Numbers, Record
+from intricacy.models.sizes import size_notes
 from intricacy.models.statistics import Estimate, accuracy, pearson
-from intricacy.models.validation import NO_THUMBNAILS, group_copies
 from intricacy.tables import listing
 
 MIN_TEST_IMAGES = 5  # one more than the logistic has parameters
@@ -22,7 +23,7 @@ class Evaluation(Record):
     Attributes:
         pearson: Of the model unchanged, as `spearman` is.
         pearson_refit: With `logistic` fitted to these scores, which is the paper's figure.
-        seen: The images that the model was trained on.
+        seen: The images that the model was trained on, and the rest of their groups.
     """
 
     names: tuple[str, ...]
@@ -40,9 +41,10 @@ class Evaluation(Record):
 def evaluate(
     model: Model, inputs: Inputs, scores: ArrayLike, include_seen: bool = False
 ) -> Evaluation:
-    """Images that the model was trained on would flatter it, so they are left out."""
+    """The model's training images would flatter it, so they and their groups are left out."""
     scores = inputs.checked_scores(scores, MIN_TEST_IMAGES)
-    trained = model.has_seen(inputs)
+    leaders = group_leaders(inputs)
+    trained = np.isin(leaders, leaders[model.has_seen(inputs)])
     seen = tuple(inputs.names[row] for row in np.flatnonzero(trained).tolist())
     notes = []
     if seen and include_seen:
@@ -59,7 +61,8 @@ def evaluate(
             )
         notes.append(
             f"Left out, as seen in training ({len(seen):,}): {listing(seen)}. That includes "
-            "any image that looks like a copy, mirror image or crop of a training image."
+            "any image that looks like a copy, mirror image or crop of a training image"
+            f"{', and the rest of its group' if len(set(leaders)) < len(inputs) else ''}."
         )
         inputs = inputs.take(np.flatnonzero(~trained))
         scores = inputs.checked_scores(scores[~trained], MIN_TEST_IMAGES)
@@ -72,9 +75,10 @@ def evaluate(
 
     combination, predictions = model.combine(inputs), model.predict(inputs)
     logistic = fit_logistic(combination, scores)
-    pictures, copies = group_copies(inputs)
-    notes += copies if inputs.fingerprints else ()
-    found = accuracy(predictions[None], scores, np.zeros((1, len(scores)), np.intp), pictures)
+    pictures = Pictures.of(inputs)
+    notes += size_notes(inputs.names, inputs.sizes) + pictures.notes
+    one_fold = np.zeros((1, len(scores)), np.intp)
+    found = accuracy(predictions[None], scores, one_fold, pictures.numbers)
     if found.pearson.value < 0:
         notes.append("Predictions fall as scores rise. The refitted logistic hides that sign.")
     return Evaluation(

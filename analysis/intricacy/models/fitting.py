@@ -12,15 +12,16 @@ from intricacy.models.catalogue import load_model
 from intricacy.models.inputs import Inputs
 from intricacy.models.model import Model
 from intricacy.models.pso import RUNS, PsoLearner
-from intricacy.models.records import Floats, Numbers, Record, Rows
+from intricacy.models.records import Floats, Integers, Numbers, Record, Rows
 from intricacy.models.ridge import RidgeLearner
+from intricacy.models.sizes import size_notes
 from intricacy.models.statistics import CONFIDENCE, Accuracy, accuracy, margin, pearson
 from intricacy.models.threads import in_threads, one_blas_thread
 from intricacy.models.validation import FOLDS, MIN_IMAGES, Learner, Split, out_of_fold
 
 Kind = Literal["pso", "ridge", "deep"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-FIT_VERSION = 2  # Raise it with any change to the results, and stored fits are made again.
+FIT_VERSION = 3  # Raise it with any change to the results, and stored fits are made again.
 RESAMPLES = 100
 
 
@@ -58,6 +59,9 @@ class Fit(Record):
         predictions: Of the images that the model was fitted to, and so flattering.
         out_of_fold: Repeats by images, each predicted by a model fitted without it.
         notes: What the reader must be told along with the figures.
+        held_out_in: Repeats by images: the fold, from 0, of each prediction in `out_of_fold`.
+        pictures: A number for each image, which it shares with its group and its copies.
+            A fit that was stored by version 0.2 or earlier has neither of these two.
     """
 
     version: Literal[1] = 1
@@ -74,6 +78,8 @@ class Fit(Record):
     weights: tuple[Weight, ...]
     notes: tuple[str, ...]
     folds: int = FOLDS
+    held_out_in: Integers | None = None
+    pictures: Integers | None = None
 
 
 @one_blas_thread()
@@ -97,6 +103,7 @@ def fit(inputs: Inputs, scores: ArrayLike, kind: Kind = "pso", seed: int = 0) ->
     if start:  # What the start has seen, this model has seen.
         model = model.model_copy(update={"fingerprints": start.fingerprints})
     model = model.trained_on(ordered, margin(held_out - targets))
+    as_given = split.order.argsort()
     return Fit(
         model=model,
         seed=seed,
@@ -104,13 +111,15 @@ def fit(inputs: Inputs, scores: ArrayLike, kind: Kind = "pso", seed: int = 0) ->
         scores=scores,
         combination=model.combine(inputs),
         predictions=model.predict(inputs),
-        out_of_fold=held_out[:, split.order.argsort()],
+        out_of_fold=held_out[:, as_given],
         train_pearson=pearson(model.predict(ordered), targets),
         cv=accuracy(held_out, targets, split.folds, split.pictures),
         runs=runs,
         weights=weights,
-        notes=notes + split.notes,
+        notes=size_notes(inputs.names, inputs.sizes) + notes + split.notes,
         folds=int(split.folds.max()) + 1,
+        held_out_in=split.folds[:, as_given],
+        pictures=split.pictures[as_given],
     )
 
 

@@ -23,6 +23,8 @@ class Inputs:
         embeddings: One row of `embed` per image, for the deep models.
         fingerprints: One `perceptual_fingerprint` per image, to recognise it later.
         max_side: The limit on the longer side at which the images were measured.
+        groups: Images with the same name here belong together. One with "" stands alone.
+        sizes: The width and height at which each image was measured, or (0, 0) if unknown.
     """
 
     names: Sequence[str]
@@ -30,6 +32,13 @@ class Inputs:
     embeddings: NDArray[np.float32] | None = None
     fingerprints: Sequence[str] | None = None
     max_side: int | None = None
+    groups: Sequence[str] | None = None
+    sizes: Sequence[tuple[int, int]] | None = None
+
+    def __post_init__(self) -> None:
+        for name, values in (("groups", self.groups), ("sizes", self.sizes)):
+            if values is not None and len(values) != len(self):
+                raise InputError(f"There are {len(self)} images, but {len(values)} {name}.")
 
     @classmethod
     def from_rows(
@@ -39,13 +48,15 @@ class Inputs:
         embeddings: Sequence[NDArray[np.float32]] | None = None,
         fingerprints: Sequence[str] | None = None,
         max_side: int | None = None,
+        groups: Sequence[str] | None = None,
+        sizes: Sequence[tuple[int, int]] | None = None,
     ) -> Self:
         """Gather per-image values, keeping the measures that every image has."""
         first = measures[0] if measures else {}
         shared = [name for name in first if all(name in row for row in measures)]
         columns = {name: np.array([row[name] for row in measures], np.float64) for name in shared}
         stacked = None if embeddings is None else np.array(embeddings, np.float32)
-        return cls(names, columns, stacked, fingerprints, max_side)
+        return cls(names, columns, stacked, fingerprints, max_side, groups, sizes)
 
     @classmethod
     def join(cls, parts: Sequence["Inputs"]) -> Self:
@@ -57,6 +68,8 @@ class Inputs:
             None if first.embeddings is None else np.vstack([part.embedded() for part in parts]),
             first.fingerprints and [one for part in parts for one in part.fingerprints or ()],
             first.max_side,
+            [group for part in parts for group in part.groups or [""] * len(part)],
+            first.sizes and [size for part in parts for size in part.sizes or ()],
         )
 
     def __len__(self) -> int:
@@ -69,6 +82,8 @@ class Inputs:
             measures={name: column[rows] for name, column in self.measures.items()},
             embeddings=None if self.embeddings is None else self.embeddings[rows],
             fingerprints=self.fingerprints and [self.fingerprints[row] for row in rows],
+            groups=self.groups and [self.groups[row] for row in rows],
+            sizes=self.sizes and [self.sizes[row] for row in rows],
         )
 
     def available(self, wanted: Iterable[str]) -> tuple[str, ...]:

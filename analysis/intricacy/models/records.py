@@ -23,6 +23,11 @@ def _finite_array(values: ArrayLike) -> Floats:
 
 
 Numbers = Annotated[Floats, PlainValidator(_finite_array), PlainSerializer(np.ndarray.tolist)]
+Integers = Annotated[
+    Rows,
+    PlainValidator(lambda values: _finite_array(values).astype(np.intp)),
+    PlainSerializer(np.ndarray.tolist),
+]
 
 
 class Record(BaseModel):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self, TypeVar
 
@@ -18,7 +18,7 @@ from intricacy.models.inputs import Inputs
 from intricacy.models.measure_table import read_inputs
 from intricacy.models.model import Model
 from intricacy.models.records import Floats
-from intricacy.tables import Warn, match_names, read_scores
+from intricacy.tables import ScoreTable, Warn, match_names, read_score_table
 
 T = TypeVar("T")
 
@@ -58,7 +58,9 @@ class Needs:
             values |= extra_features(picture.pixels)
         embeddings = [embed(picture.pixels)] if self.embedding else None
         fingerprint = perceptual_fingerprint(picture.pixels)
-        return Inputs.from_rows([name], [values], embeddings, [fingerprint], self.image_limit)
+        return Inputs.from_rows(
+            [name], [values], embeddings, [fingerprint], self.image_limit, sizes=[size_of(picture)]
+        )
 
     def map(
         self, job: Callable[[str, Picture], T], files: Mapping[str, Path], warn: Warn
@@ -72,6 +74,11 @@ class Needs:
                     yield result
 
 
+def size_of(picture: Picture) -> tuple[int, int]:
+    height, width, _ = picture.pixels.shape
+    return width, height
+
+
 def read_images(files: Mapping[str, Path], needs: Needs, warn: Warn) -> Inputs:
     """The inputs of the images that `find_images` found."""
     described = list(needs.map(needs.describe, files, warn))
@@ -81,14 +88,18 @@ def read_images(files: Mapping[str, Path], needs: Needs, warn: Warn) -> Inputs:
 
 
 def read_study(
-    scores: Path | Mapping[str, float],
+    scores: Path | ScoreTable | Mapping[str, float],
     images: Path | None,
     measures: Path | None,
     needs: Needs,
     warn: Warn,
 ) -> tuple[Inputs, Floats]:
-    """The scored images and their scores, from a folder of images or from a table of measures."""
-    by_name = read_scores(scores, warn) if isinstance(scores, Path) else scores
+    """The scored images and their scores, from a folder of images or from a table of measures.
+
+    An image's group is the one beside its score, or else the one beside its measures.
+    """
+    table = read_score_table(scores, warn) if isinstance(scores, Path) else scores
+    by_name, groups = (table.scores, table.groups) if isinstance(table, ScoreTable) else (table, {})
     if images and not measures:
         files = find_images([images])
         pairs = match_names(by_name, files).checked(warn)
@@ -102,5 +113,7 @@ def read_study(
         inputs = inputs.take(np.array([rows[image] for image in pairs.values()]))
     else:
         raise InputError("Give either --images DIR or --measures FILE.")
-    by_image = {image: by_name[name] for name, image in pairs.items()}
-    return inputs, np.array([by_image[image] for image in inputs.names])
+    name_of = {image: name for name, image in pairs.items()}
+    names = [name_of[image] for image in inputs.names]
+    declared = list(map(groups.get, names, inputs.groups or [""] * len(names)))
+    return replace(inputs, groups=declared), np.array([by_name[name] for name in names])

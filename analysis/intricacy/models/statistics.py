@@ -35,7 +35,7 @@ class Accuracy(Record):
 
 @dataclass(frozen=True)
 class Jackknife:
-    """A statistic, and its values with each image left out in turn."""
+    """A statistic, and its values with each picture, all its images at once, left out in turn."""
 
     value: float
     without: Floats
@@ -48,19 +48,12 @@ class Jackknife:
 
     def estimate(
         self,
-        pictures: Rows | None = None,
         forward: Callable[..., Floats] = np.asarray,
         back: Callable[..., Floats] = np.asarray,
     ) -> Estimate:
-        """The interval is symmetric on the scale that `forward` leads to.
-
-        Images with the same number in `pictures` are copies, and count as one piece of evidence.
-        """
-        influence = forward(self.without) - forward(self.without).mean()
-        influence *= 1 - 1 / len(influence)
-        influence = influence if pictures is None else np.bincount(pictures, influence)
-        count = max(len(influence), 2)
-        variance = count / (count - 1) * (influence**2).sum()
+        """The interval is symmetric on the scale that `forward` leads to."""
+        count = max(len(self.without), 2)
+        variance = (count - 1) * forward(self.without).var()
         variance *= SHARED_TRAINING if self.cross_validated else 1
         reach = stdtrit(count - 1, (1 + CONFIDENCE) / 2) * np.sqrt(variance)
         low, high = back(forward(self.value) + np.array([-reach, reach]))
@@ -70,14 +63,17 @@ class Jackknife:
 def accuracy(
     predictions: Floats, scores: Floats, folds: Rows, pictures: Rows | None = None
 ) -> Accuracy:
+    """Images with the same number in `pictures` belong together: they are one piece of evidence."""
+    pictures = np.arange(len(scores)) if pictures is None else pictures
     ranked = np.array([_ranks(row) for row in predictions])
     errors = ((predictions - scores) ** 2).mean(axis=0)
-    without = np.maximum(errors.sum() - errors, 0) / (len(errors) - 1)
+    others = np.maximum(len(errors) - np.bincount(pictures), 1)
+    without = np.maximum(errors.sum() - np.bincount(pictures, errors), 0) / others
     rmse = Jackknife(np.sqrt(errors.mean()), np.sqrt(without), bool(folds.any()))
     return Accuracy(
-        pearson=correlation(predictions, scores, folds).estimate(pictures, _fisher, np.tanh),
-        spearman=correlation(ranked, _ranks(scores), folds).estimate(pictures, _fisher, np.tanh),
-        rmse=rmse.estimate(pictures, lambda value: np.log(value + 1e-300), np.exp),
+        pearson=correlation(predictions, scores, folds, pictures).estimate(_fisher, np.tanh),
+        spearman=correlation(ranked, _ranks(scores), folds, pictures).estimate(_fisher, np.tanh),
+        rmse=rmse.estimate(lambda value: np.log(value + 1e-300), np.exp),
     )
 
 
@@ -90,17 +86,22 @@ def within_folds(predictions: Floats, scores: Floats, fold: Rows) -> Floats:
     return _ratio(*_weighted_r(sums).sum(axis=-1))
 
 
-def correlation(predictions: Floats, scores: Floats, folds: Rows) -> Jackknife:
+def correlation(
+    predictions: Floats, scores: Floats, folds: Rows, pictures: Rows | None = None
+) -> Jackknife:
     """`within_folds`, averaged over the repeats."""
+    pictures = np.arange(len(scores)) if pictures is None else pictures
+    _, first, sizes = np.unique(pictures, return_index=True, return_counts=True)
     values, without = [], []
-    for predicted, fold in zip(predictions, folds, strict=True):
-        moments = _moments(predicted, scores, fold)
-        sums = moments @ _membership(fold)
+    for predicted, row in zip(predictions, folds, strict=True):
+        x, y, fold = _centred(predicted, row), _centred(scores, row), row[first]
+        own = np.array([np.bincount(pictures, terms) for terms in (x * y, x * x, y * y, x, y)])
+        sums = own[:3] @ _membership(fold)
         parts = _weighted_r(sums)
         total = parts.sum(axis=1, keepdims=True)
-        sizes = np.bincount(fold)[fold]
-        # Leaving an image out also moves its fold's mean, hence the factor.
-        rest = sums[:, fold] - moments * sizes / np.maximum(sizes - 1, 1)
+        # Leaving a picture out also moves its fold's means.
+        moved = own[[3, 3, 4]] * own[[4, 3, 4]] / np.maximum(np.bincount(row)[fold] - sizes, 1)
+        rest = sums[:, fold] - own[:3] - moved
         rest[np.abs(rest) < 1e-12 * np.abs(sums[:, fold])] = 0
         values.append(_ratio(*total))
         without.append(_ratio(*(total - parts[:, fold] + _weighted_r(rest))))

@@ -11,11 +11,12 @@ from threadpoolctl import threadpool_info, threadpool_limits
 from intricacy import InputError
 from intricacy.measures import MEASURES, PAPER_MEASURES
 from intricacy.models import MIN_IMAGES, Fit, Inputs, fit, fitting, swarm, threads
+from intricacy.models.pictures import image_numbers
 from intricacy.models.pso import PsoLearner
 from intricacy.models.ridge import RidgeLearner
 from intricacy.models.statistics import correlation
 from intricacy.models.swarm import Swarm
-from intricacy.models.validation import draw_folds, image_numbers, out_of_fold
+from intricacy.models.validation import draw_folds, out_of_fold
 
 LEARNERS = {"pso": partial(PsoLearner, seed=0, runs=8), "ridge": RidgeLearner}
 

@@ -28,6 +28,16 @@ def test_the_jackknife_is_that_of_leaving_each_image_out():
     assert without == pytest.approx([each.value for each in direct])
 
 
+def test_the_jackknife_leaves_out_all_of_a_pictures_images_at_once():
+    predicted, scores = np.random.default_rng(0).normal(size=(2, 30))
+    pictures = np.r_[:12, :12, :3, :3]
+    folds = pictures[None] % 3
+    kept = [pictures != picture for picture in range(12)]
+    direct = [correlation(predicted[None, rows], scores[rows], folds[:, rows]) for rows in kept]
+    without = correlation(predicted[None], scores, folds, pictures).without
+    assert without == pytest.approx([each.value for each in direct])
+
+
 def test_predicting_the_training_mean_gives_zero_where_pooling_is_negative():
     scores, folds = np.random.default_rng(0).normal(size=30), np.arange(30) % 5
     predicted = np.array([scores[folds != fold].mean() for fold in folds])
