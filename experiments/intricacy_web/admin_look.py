@@ -26,7 +26,8 @@ ADMIN_LOOK = {
     "SITE_URL": None,
     "SITE_FAVICONS": [{"rel": "icon", "href": _static("studies/icon.svg")}],
     "STYLES": [_static("studies/components.css"), _static("studies/frame.css")],
-    "SCRIPTS": [_static("studies/frame.js")],
+    "SCRIPTS": [_static("studies/frame.js"), _static("studies/forms.js")],
+    "LOGIN": {"form": "intricacy_web.accounts.forms.SignInForm"},
     "DASHBOARD_CALLBACK": "intricacy_web.studies.views.home.home_context",
     "COLORS": {
         "primary": {

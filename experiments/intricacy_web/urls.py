@@ -3,7 +3,6 @@ from django.urls import include, path
 from django.views.generic import RedirectView
 
 from intricacy_web.operations.health import health
-from intricacy_web.operations.sign_in import sign_in
 
 STUDY_PAGES = "admin/study/<int:study_id>/"
 
@@ -13,10 +12,11 @@ urlpatterns = [
     path("api/", include("intricacy_web.api.urls")),
     path("health/", health, name="health"),
     path("health/<part>/", health, name="health-part"),
-    path("sign-in/<int:user_id>/<token>/", sign_in, name="sign-in"),
+    path("", include("intricacy_web.accounts.urls")),
     path(STUDY_PAGES, include("intricacy_web.studies.urls")),
     path(STUDY_PAGES, include("intricacy_web.results.urls")),
     path(STUDY_PAGES, include("intricacy_web.reports.urls")),
     path(STUDY_PAGES, include("intricacy_web.exports.urls")),
+    path("admin/password_change/", RedirectView.as_view(pattern_name="accounts:account")),
     path("admin/", admin.site.urls),
 ]

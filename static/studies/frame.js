@@ -1,5 +1,4 @@
-// What any researcher's page may ask for by an attribute: data-copy, data-confirm, data-busy
-// and data-guard.
+// On any researcher's page, a button with data-copy copies the field before it.
 
 document.addEventListener("click", async (event) => {
   const button = event.target;
@@ -13,27 +12,6 @@ document.addEventListener("click", async (event) => {
   setTimeout(() => {
     button.textContent = field.ariaLabel;
   }, 2000);
-});
-
-/** @param {Event} event */
-const askBeforeLeaving = (event) => event.preventDefault();
-
-document.addEventListener("input", ({ target }) => {
-  if (target instanceof Element && target.closest("[data-guard]"))
-    addEventListener("beforeunload", askBeforeLeaving);
-});
-
-document.addEventListener("submit", (event) => {
-  const button = event.submitter;
-  const question = button?.dataset.confirm;
-  if (button?.ariaBusy || (question && !confirm(question))) return event.preventDefault();
-  if (button?.closest("[data-guard]")) removeEventListener("beforeunload", askBeforeLeaving);
-  if (button?.matches("[data-busy]")) button.ariaBusy = "true";
-});
-
-// The Back button may bring a page back just as it was left.
-addEventListener("pageshow", () => {
-  for (const button of document.querySelectorAll("[data-busy]")) button.ariaBusy = null;
 });
 
 // The theme takes every file input for its own widget, and throws on a plain one, unless marked.

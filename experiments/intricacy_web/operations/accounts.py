@@ -4,7 +4,8 @@ import secrets
 
 from django.contrib.auth.models import User
 
-from intricacy_web.operations.sign_in import sign_in_path
+from intricacy.errors import InputError
+from intricacy_web.accounts.links import sign_in_path
 
 FIRST_ACCOUNT = "researcher"
 
@@ -20,8 +21,18 @@ def administrator() -> tuple[User, str | None]:
     return User.objects.create_superuser(name, password=password), password
 
 
+def account_named(name: str) -> User:
+    if not (user := User.objects.filter(username=name).first()):
+        names = User.objects.order_by("username").values_list("username", flat=True)
+        raise InputError(f"No account is called “{name}”. There are: {', '.join(names) or 'none'}.")
+    if not user.is_active:
+        raise InputError(f"The account “{name}” is deactivated. Activate it under Researchers.")
+    return user
+
+
 def sign_in_help(url: str, user: User, new_password: str | None) -> str:
-    text = f"Sign in (this link works once): {url}{sign_in_path(user)}"
+    who = f"{user}, a superuser" if user.is_superuser else user
+    text = f"Sign in as {who} (this link works once): {url}{sign_in_path(user)}"
     if new_password:
-        text += f"\nOr as {user} with this password, shown only now: {new_password}"
+        text += f"\nOr with this password, shown only now: {new_password}"
     return text

@@ -10,12 +10,25 @@ from intricacy_web.studies.models import Membership, Role, Study
 
 
 @transaction.atomic
+def add_member(study: Study, username: str, role: int) -> Membership:
+    hold(study)
+    if member := study.memberships.filter(user__username=username).first():
+        raise ConflictError(
+            f"{username} is on the team already, with the {member.get_role_display().lower()} "
+            "role. You can change that in the list."
+        )
+    return set_role(study, username, role)
+
+
+@transaction.atomic
 def set_role(study: Study, username: str, role: int) -> Membership:
     """Add a member, or change a member's role."""
     hold(study)
-    user = User.objects.filter(username=username, is_active=True).first()
+    user = User.objects.filter(username=username).first()
     if user is None:
         raise InputError(f"No researcher has the user name “{username}”.")
+    if not user.is_active:
+        raise InputError(f"The account “{username}” is deactivated.")
     if role != Role.OWNER:
         _check_not_last_owner(study, user)
     return study.memberships.update_or_create(user=user, defaults={"role": role})[0]

@@ -16,5 +16,6 @@ urlpatterns = [
     path("settings/plates/<int:plate_id>/", files.plate, name="plate"),
     path("settings/plates/<int:plate_id>/delete/", settings.delete_plate, name="delete_plate"),
     path("team/", members.members, name="members"),
+    path("team/<int:member_id>/", members.change_member, name="change_member"),
     path("team/<int:member_id>/delete/", members.delete_member, name="delete_member"),
 ]

@@ -19,7 +19,7 @@ from tests.web.studies.guarded import KEY, SAMPLES, SECRET, guarded_study
 from tests.web.studies.walking import routes
 
 METHODS = ["get", "post", "put", "patch", "delete"]
-PUBLIC = {"admin:login", "sign-in", "health", "health-part"}
+PUBLIC = {"admin:login", "accounts:sign-in", "accounts:invitation", "health", "health-part"}
 OPEN_TO_VIEWERS = {("post", "reports:report")}  # asking for a report changes no data
 ENDS_THE_WALK = {"admin:logout", "studies:delete"}
 ACCESS_TABLES = {

@@ -1,0 +1,1 @@
+"""Researchers' accounts: signing in, passwords, invitations and API tokens."""

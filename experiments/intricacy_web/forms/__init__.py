@@ -1,0 +1,1 @@
+"""What every researcher's form does: it loses no typing, acts once, and undoes nobody's work."""
