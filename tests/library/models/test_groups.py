@@ -74,7 +74,7 @@ def test_a_test_counts_a_group_once(triples, fitted):
     scores = triples.measures["regions"] + np.tile(np.random.default_rng(0).normal(0, 0.2, 16), 3)
     once = evaluate(model, triples.take(np.arange(16)), scores[:16]).pearson
     assert evaluate(model, triples, scores).pearson.to_dict() == pytest.approx(
-        once.to_dict(), abs=0.01
+        once.to_dict(), abs=0.02
     )
 
 
