@@ -8,7 +8,10 @@ import numpy as np
 from intricacy.scoring.groups import Codes, Floats
 from intricacy.scoring.standardise import Standardised
 
-COLUMNS = (*("image", "n", "outliers", "score", "mean_rating", "ci_low", "ci_high"),)
+COLUMNS = (
+    *("image", "n", "outliers", "score", "mean_rating", "ci_low", "ci_high"),
+    *("mean", "sd", "count"),
+)
 
 
 @dataclass(frozen=True, eq=False)

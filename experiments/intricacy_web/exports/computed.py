@@ -62,12 +62,19 @@ IMAGES = ExportTable(
         Column(
             "score",
             "number",
-            "The mean z-score. With the P.913 estimator it is on the scale of the ratings, "
-            "and an imported score is as it was imported.",
+            "The mean z-score, which the adjusted estimator corrects for the images that each "
+            "participant saw. With the P.913 estimator it is on the scale of the ratings, and an "
+            "imported score is as it was imported.",
         ),
-        Column("mean_rating", "number", "The mean of the ratings that count, on their scale."),
+        Column(
+            "mean_rating", "number", "The mean rating without the outliers. For norms, use mean."
+        ),
         Column("ci_low", "number", "The lower end of the score's 95% interval."),
         Column("ci_high", "number", "The upper end of the score's 95% interval."),
+        Column("mean", "number", "The plain mean of the included first ratings, outliers too."),
+        Column("sd", "number", "The sample standard deviation of those ratings."),
+        Column("count", "integer", "The number of those ratings: n plus outliers."),
+        Column("group", "text", "Images of one group stay together when the model is tested."),
         Column("rank", "integer", "1 for the highest score."),
         Column(
             "prediction", "number", "The score as predicted by the model, which was fitted to it."
@@ -106,6 +113,7 @@ FITS = ExportTable(
         Column("cv_spearman", "number", "Cross-validated Spearman's rho."),
         Column("cv_rmse", "number", "Cross-validated root mean squared error, in units of score."),
         Column("versions", "text", "The versions of the scoring, the fitting and each measure."),
+        Column("release", "text", "The version of Intricacy that made the fit."),
         *map(_weight, MEASURES),
     ],
     _fits,

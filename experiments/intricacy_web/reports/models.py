@@ -68,6 +68,7 @@ class Report(models.Model):
     study = models.OneToOneField(Study, models.CASCADE, related_name="report")
     made_at = models.DateTimeField(auto_now_add=True)
     made_from = models.JSONField()  # as `reporting.state_of` had it
+    release = models.CharField(max_length=40, blank=True)  # of Intricacy
     # Those whose ratings it holds. A withdrawal deletes all that refers to the visit, so this too.
     visits = models.ManyToManyField(Visit, related_name="reports")
     html = models.TextField()

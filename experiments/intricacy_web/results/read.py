@@ -12,7 +12,7 @@ from django.db.models import F, QuerySet
 from intricacy import models
 from intricacy_web.participation.models import Trial, Visit
 from intricacy_web.results.funnel import has_left
-from intricacy_web.results.models import Artifact, Fit, Scoring
+from intricacy_web.results.models import Artifact, Fit, Score, Scoring
 from intricacy_web.results.versions import is_embedded, is_measured
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.models import Stimulus, Study
@@ -24,8 +24,7 @@ WHOLE_FIT = "fit.json"
 ROWS_AT_ONCE = 20_000
 IMAGE_RESULTS = {
     **{
-        name: f"scored__{name}"
-        for name in ["rank", "n", "outliers", "score", "mean_rating", "ci_low", "ci_high"]
+        field.name: f"scored__{field.name}" for field in Score._meta.fields if not field.is_relation
     },
     "prediction": "predicted__fitted",
     "cv_prediction": "predicted__cross_validated",
@@ -99,12 +98,12 @@ def check_current(study: Study) -> None:
 def image_rows(study: Study) -> QuerySet[Stimulus, dict[str, Any]]:
     """A row per image that is not for practice, with None for whatever is not computed.
 
-    The keys are id, name, width, height, and those of IMAGE_RESULTS; `measures` is a dict.
+    The keys are id, name, group, width, height, and those of IMAGE_RESULTS; `measures` is a dict.
     """
     return (
         study.stimuli.filter(is_practice=False)
         .order_by("pk")
-        .values("id", "name", "width", "height")
+        .values("id", "name", "group", "width", "height")
         .annotate(**{name: F(path) for name, path in IMAGE_RESULTS.items()})
     )
 
@@ -129,12 +128,20 @@ def model_inputs(study: Study) -> tuple["models.Inputs", list[float]]:
     kind = scoring(study).settings.get("model_kind")
     images = study.stimuli.filter(is_measured(), scored__isnull=False)
     embedded = images.filter(is_embedded())
-    columns = ["name", "scored__score", "measurement__values", "measurement__fingerprint"]
+    columns = [
+        *("name", "scored__score", "group", "width", "height"),
+        *("measurement__values", "measurement__fingerprint"),
+    ]
     enough = 1 if kind == Study.ModelKind.DEEP else max(images.count(), 1)
     if is_deep := embedded.count() >= enough:
         images, columns = embedded, [*columns, "embedding__vector"]
     rows = sorted(images.values_list(*columns))
-    names, scores, measures, fingerprints = ([row[index] for row in rows] for index in range(4))
-    embeddings = [np.frombuffer(row[4], "<f4") for row in rows] if is_deep else None
-    inputs = models.Inputs.from_rows(names, measures, embeddings, fingerprints, study.max_side)
+    names, scores, groups, widths, heights, measures, fingerprints = (
+        [row[index] for row in rows] for index in range(7)
+    )
+    embeddings = [np.frombuffer(row[-1], "<f4") for row in rows] if is_deep else None
+    sizes = list(zip(widths, heights, strict=True))
+    inputs = models.Inputs.from_rows(
+        names, measures, embeddings, fingerprints, study.max_side, groups=groups, sizes=sizes
+    )
     return inputs, scores

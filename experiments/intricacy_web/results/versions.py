@@ -1,15 +1,23 @@
 """The versions of the science. Whatever was stored under other versions is computed again."""
 
+from functools import cache
+from importlib.metadata import version
+
 from django.db.models import F, Q
 
 from intricacy import models
 from intricacy.measures import MEASURES
 
 
+@cache
+def release() -> str:
+    return version("intricacy")
+
+
 def measures_version() -> str:
     versions = {name: measure.version for name, measure in MEASURES.items()}
     versions |= {"features": models.FEATURES_VERSION, "fingerprint": models.FINGERPRINT_VERSION}
-    return " ".join(f"{name}={version}" for name, version in versions.items())
+    return " ".join(f"{name}={number}" for name, number in versions.items())
 
 
 def embedding_version() -> str:

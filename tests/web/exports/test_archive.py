@@ -75,7 +75,7 @@ def test_the_command_line_reproduces_the_dashboard_exactly(researcher, reproduce
     study = rated_study(researcher, **settings)
     folder = reproduce(study)
 
-    columns = ["n", "outliers", "score", "mean_rating", "ci_low", "ci_high"]
+    columns = ["n", "outliers", "score", "mean_rating", "ci_low", "ci_high", "mean", "sd", "count"]
     found = pd.read_csv("scores.csv")
     stored = study.scores.values_list("stimulus__name", *columns)
     assert {(name.lstrip("'"), *row) for name, *row in found.itertuples(index=False)} == set(stored)
@@ -113,7 +113,7 @@ def test_each_reader_takes_its_own_exports_and_refuses_the_others(researcher, fe
     colors = {row["name"]: row["measures"]["colors"] for row in read.image_rows(study)}
 
     def scored(file):
-        found = score(tables.read_ratings(file, print))
+        found = score(tables.read_ratings(file, print), estimator=study.estimator)
         return dict(zip(found.images, found.score, strict=True))
 
     def measured(file):

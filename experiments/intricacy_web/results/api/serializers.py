@@ -39,7 +39,7 @@ class ScoringSerializer(ModelSerializer[Scoring]):
         model = Scoring
         fields = [
             *["scored_at", "data_version", "is_imported", "participants", "ratings", "images"],
-            *["fewest_ratings", "most_ratings", "reliability"],
+            *["fewest_ratings", "most_ratings", "reliability", "release"],
         ]
 
 
@@ -94,13 +94,17 @@ class StalenessSerializer(Serializer[Any]):
 class ScoreSerializer(Serializer[Any]):
     id = IntegerField()
     image = CharField(source="name")
+    group = CharField(allow_blank=True)
     rank = IntegerField(allow_null=True)
-    n = IntegerField(allow_null=True)
+    n = IntegerField(allow_null=True, help_text="Ratings, without the outliers.")
     outliers = IntegerField(allow_null=True)
     score = FloatField(allow_null=True)
-    mean_rating = FloatField(allow_null=True)
+    mean_rating = FloatField(allow_null=True, help_text="Without the outliers.")
     ci_low = FloatField(allow_null=True)
     ci_high = FloatField(allow_null=True)
+    mean = FloatField(allow_null=True, help_text="The plain mean of the ratings, outliers too.")
+    sd = FloatField(allow_null=True, help_text="Their sample standard deviation.")
+    count = IntegerField(allow_null=True, help_text="Their number.")
     prediction = FloatField(allow_null=True, help_text="By the model fitted to all the images.")
     cv_prediction = FloatField(allow_null=True, help_text="By a model fitted without this one.")
     measures = serializers.JSONField(allow_null=True)

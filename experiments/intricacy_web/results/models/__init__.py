@@ -1,6 +1,7 @@
 from intricacy_web.results.models.fits import Artifact, Fit, Prediction
 from intricacy_web.results.models.images import Embedding, Measurement
 from intricacy_web.results.models.imports import Import, ImportedScore
+from intricacy_web.results.models.kept import KeptFile
 from intricacy_web.results.models.scores import Rater, Score, Scoring
 from intricacy_web.results.models.work import Heartbeat, Job
 
@@ -12,6 +13,7 @@ __all__ = [
     "Import",
     "ImportedScore",
     "Job",
+    "KeptFile",
     "Measurement",
     "Prediction",
     "Rater",

@@ -12,6 +12,7 @@ class Fit(models.Model):
     seed = models.PositiveIntegerField()
     settings = models.JSONField()
     versions = models.TextField()
+    release = models.CharField(max_length=40, blank=True)  # of Intricacy
     data_version = models.PositiveIntegerField()
     participants = models.PositiveIntegerField()
     ratings = models.PositiveBigIntegerField()

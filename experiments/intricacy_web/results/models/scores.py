@@ -13,8 +13,11 @@ class Scoring(models.Model):
     study = models.OneToOneField(Study, models.CASCADE, primary_key=True)
     data_version = models.PositiveIntegerField(default=0)
     versions = models.TextField(blank=True)  # of the scoring, the measures and the fitting
+    release = models.CharField(max_length=40, blank=True)  # of Intricacy
+    # Whether a later release has put copies of these results aside, and so may replace them.
+    is_kept = models.BooleanField(default=False)
     settings = models.JSONField(default=dict)
-    digest = models.CharField(max_length=64, blank=True)  # of the scores and settings
+    digest = models.CharField(max_length=64, blank=True)  # of the scores, groups and settings
     scored_at = models.DateTimeField(null=True)
 
     is_imported = models.BooleanField(default=False)  # mean scores, with no ratings behind them
@@ -23,6 +26,7 @@ class Scoring(models.Model):
     images = models.PositiveIntegerField(default=0)
     fewest_ratings = models.PositiveIntegerField(default=0)  # of any image, unrated ones included
     most_ratings = models.PositiveIntegerField(default=0)
+    rating_range = models.JSONField(null=True)  # the lowest and the highest that anyone gave
     reliability = models.JSONField(null=True)
 
     # Counts the changes to a fit's inputs. A fit is owed while `fitted_revision` is lower.
@@ -54,9 +58,13 @@ class Score(models.Model):
     n = models.PositiveIntegerField(null=True)
     outliers = models.PositiveIntegerField(null=True)
     score = models.FloatField()
-    mean_rating = models.FloatField(null=True)
+    mean_rating = models.FloatField(null=True)  # like `n`, without the outliers
     ci_low = models.FloatField(null=True)
     ci_high = models.FloatField(null=True)
+    # Of the plain ratings, outliers included.
+    mean = models.FloatField(null=True)
+    sd = models.FloatField(null=True)
+    count = models.PositiveIntegerField(null=True)
 
     class Meta:
         indexes = [models.Index(fields=["study", "rank"], name="scores_by_rank")]

@@ -63,6 +63,10 @@ def _facts(study: Study) -> dict[str, Any]:
         "highest": ranked.filter(rank__lte=shown),
         "lowest": ranked.filter(rank__gt=max(shown, scoring.images - shown)),
     }
+    if (scoring.reliability or {}).get("unequal_lists"):
+        from intricacy.scoring import UNEQUAL_LISTS  # loads NumPy
+
+        facts["unequal_lists"] = UNEQUAL_LISTS
     if fit := scoring.fit:
         contenders = fit.comparison["contenders"] if fit.comparison else []
         facts |= {

@@ -7,6 +7,7 @@ from intricacy import models
 from intricacy.errors import InputError
 from intricacy_web.results import jobs, read
 from intricacy_web.results.models import Artifact, Fit, Job, Prediction, Scoring
+from intricacy_web.results.versions import release
 from intricacy_web.results.work import drawing
 from intricacy_web.studies.bulk import insert_rows
 from intricacy_web.studies.models import Study
@@ -89,6 +90,7 @@ def _summary(scoring: Scoring, fitted: models.Fit) -> Fit:
         seed=fitted.seed,
         settings=scoring.settings,
         versions=scoring.versions,
+        release=release(),
         data_version=scoring.data_version,
         participants=scoring.participants,
         ratings=scoring.ratings,

@@ -14,8 +14,8 @@ from django.utils import timezone
 from intricacy import scoring
 from intricacy_web.participation.models import Visit
 from intricacy_web.results import jobs, read
-from intricacy_web.results.models import Artifact, ImportedScore, Job, Rater, Score, Scoring
-from intricacy_web.results.versions import analysis_version
+from intricacy_web.results.models import Artifact, Import, ImportedScore, Job, Rater, Score, Scoring
+from intricacy_web.results.versions import analysis_version, release
 from intricacy_web.results.work import drawing
 from intricacy_web.results.work.refitting import drop_fit, shortfall
 from intricacy_web.studies.bulk import insert_rows
@@ -45,6 +45,7 @@ def _rescore(job: Job) -> None:
         study=study,
         data_version=study.data_version,
         versions=analysis_version(),
+        release=release(),
         settings={name: getattr(study, name) for name in SETTINGS},
         scored_at=timezone.now(),
     )
@@ -53,15 +54,20 @@ def _rescore(job: Job) -> None:
     excluded = set(finished.filter(is_excluded=True).values_list("label", flat=True))
     counts = np.array([label not in excluded for label in everyone.participants], dtype=bool)
     usable = everyone.select(counts[everyone.participant])
-    scores = scoring.score(usable, study.outlier_sd, study.estimator)
+    found = scoring.estimate(usable, study.outlier_sd, study.estimator)
+    scores = found.scores
 
     figures = {}
     if rows := _imported_scores(study):
         new.is_imported = True
     elif rows := _rated_scores(study, scores):
-        figures = _summarise(new, usable, scores)
+        figures = _summarise(new, found)
+        new.rating_range = [float(everyone.value.min()), float(everyone.value.max())]
     new.images = len(rows)
-    content = rows, new.participants, new.ratings, new.settings
+    scored = {row["stimulus_id"] for row in rows}
+    images = study.stimuli.order_by("pk").values_list("pk", "name", "group")
+    described = [image for image in images if image[0] in scored]
+    content = rows, described, new.participants, new.ratings, new.settings
     new.digest = hashlib.sha256(repr((content, new.versions)).encode()).hexdigest()
     for rank, row in enumerate(sorted(rows, key=lambda row: -row["score"]), 1):
         row["rank"] = rank
@@ -69,8 +75,10 @@ def _rescore(job: Job) -> None:
 
 
 def _imported_scores(study: Study) -> list[Row]:
-    imported = ImportedScore.objects.filter(source__study=study).order_by("stimulus__name")
-    return [dict(row) for row in imported.values("stimulus_id", "score")]
+    imported = ImportedScore.objects.filter(
+        source__study=study, source__state=Import.State.COMPLETE
+    )
+    return [dict(row) for row in imported.order_by("stimulus__name").values("stimulus_id", "score")]
 
 
 def _rated_scores(study: Study, scores: scoring.Scores) -> list[Row]:
@@ -79,13 +87,14 @@ def _rated_scores(study: Study, scores: scoring.Scores) -> list[Row]:
     return [{"stimulus_id": ids[row.pop("image")], **row} for row in rows]
 
 
-def _summarise(new: Scoring, ratings: scoring.Ratings, scores: scoring.Scores) -> dict[str, bytes]:
+def _summarise(new: Scoring, found: scoring.Estimate) -> dict[str, bytes]:
     """Fill in the counts and the reliability, and return the figures."""
+    scores = found.scores
     unrated = new.study.stimuli.filter(is_practice=False).count() - len(scores.images)
-    per_image = np.pad(scores.n + scores.outliers, (0, max(unrated, 0)))
+    per_image = np.pad(scores.count, (0, max(unrated, 0)))
     new.participants, new.ratings = scores.participants, int(per_image.sum())
     new.fewest_ratings, new.most_ratings = int(per_image.min()), int(per_image.max())
-    reliability = scoring.reliability(ratings)
+    reliability = scoring.reliability_of(found)
     new.reliability = _known(asdict(reliability)) if reliability else None
     return drawing.score_figures(new.study, per_image)
 
@@ -102,7 +111,7 @@ def _raters(
             "is_flagged": bool(quality.flags) or quality.participant in left_out,
             "left_out": left_out.get(quality.participant, ""),
         }
-        for quality in scoring.participant_quality(ratings, excluded)
+        for quality in scoring.participant_quality(ratings, excluded, estimator=study.estimator)
     ]
 
 
