@@ -2,6 +2,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from intricacy_web.studies.editing import settings_of
 from intricacy_web.studies.models import Membership, Plate, Role, Stimulus, Study
 from intricacy_web.studies.models.settings import SETTINGS
 from intricacy_web.studies.recruiting import entry_link
@@ -25,6 +26,12 @@ class StudySerializer(serializers.ModelSerializer[Study]):
         read_only=True, help_text="Those who finished, and are not excluded."
     )
 
+    closed_by = serializers.CharField(
+        read_only=True,
+        allow_blank=True,
+        help_text="participant_quota or target_ratings, if the study closed itself at it.",
+    )
+
     class Meta:
         model = Study
         fields = [
@@ -32,12 +39,16 @@ class StudySerializer(serializers.ModelSerializer[Study]):
             "name",
             "is_simulated",
             "state",
+            "closed_by",
             "link",
             "image_count",
             "participant_count",
             "created_at",
             *SETTINGS,
         ]
+
+    def to_representation(self, instance: Study) -> dict[str, Any]:
+        return super().to_representation(instance) | settings_of(instance)
 
     def get_link(self, study: Study) -> str:
         return entry_link(self.context["request"], study)

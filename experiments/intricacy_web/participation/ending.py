@@ -9,7 +9,7 @@ from intricacy_web.studies.lifecycle.states import close_if_done
 
 def finish(visit: Visit) -> None:
     study = visit.study
-    is_attentive = visit.trials.failed_checks().count() <= study.attention_failures_allowed
+    is_attentive = visit.trials.failed_checks().count() <= study.failures_allowed
     _end(visit, Visit.Status.FINISHED if is_attentive else Visit.Status.FAILED_ATTENTION)
     if visit.kind == Visit.Kind.PREVIEW:
         return

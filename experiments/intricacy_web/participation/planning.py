@@ -5,7 +5,6 @@ from collections import defaultdict
 from typing import NamedTuple
 
 from intricacy_web.participation.models import Trial, Visit
-from intricacy_web.participation.refusals import Reason, RefusalError
 from intricacy_web.participation.tallies import expected_ratings
 from intricacy_web.studies.bulk import insert_rows
 
@@ -53,8 +52,6 @@ def _choose_images(visit: Visit, images: list[int]) -> list[int]:
     by_count = defaultdict(list)
     for image in images:
         by_count[counts.get(image, 0)].append(image)
-    if study.target_ratings and min(by_count) >= study.target_ratings:
-        raise RefusalError(Reason.FULL)
     chosen: list[int] = []
     for count in sorted(by_count):
         # Ties are broken anew for each person: fixed blocks would spoil personal z-scores.

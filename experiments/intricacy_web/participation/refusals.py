@@ -8,7 +8,7 @@ class Reason(Enum):
 
     UNKNOWN_CODE = 404, "No visit to this study has this personal code."
     NOT_OPEN = 409, "The study is not open."
-    FULL = 409, "Every rating that the study still needs is reserved by someone under way."
+    FULL = 409, "Every place is taken, by someone who has finished or is under way."
     MISSING_ID = 400, "The link lacks the ID that the recruiting service adds to it."
     TAKEN_PART = 409, "Someone with this ID has already started the study."
     STALE_PAGE = 409, "The page is out of date. Reload it."

@@ -13,7 +13,7 @@ from intricacy_web.participation.labels import save_with_next_number
 from intricacy_web.participation.models import Answer, Visit
 from intricacy_web.participation.presence import is_expired
 from intricacy_web.participation.refusals import Reason, RefusalError
-from intricacy_web.studies import wording
+from intricacy_web.studies import screens, wording
 
 ORDER = Visit.Step.values
 SET_BY_STEPS = ["step", "last_seen_at", "dark_bands", "light_bands", "display_scale"]
@@ -67,7 +67,7 @@ def _calibration(visit: Visit, dark_bands: int, light_bands: int) -> None:
 
 
 def _instructions(visit: Visit, display_scale: float) -> None:
-    if display_scale < visit.study.min_scale:
+    if display_scale < screens.min_scale(visit.study):
         raise RefusalError(Reason.STALE_PAGE)
     visit.display_scale = display_scale
 

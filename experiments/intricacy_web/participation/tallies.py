@@ -6,12 +6,10 @@ then on only asks the database which visits count. Nothing here can go stale or 
 
 from array import array
 from collections import Counter, defaultdict
-from datetime import timedelta
 from functools import lru_cache
 from threading import Lock
 
-from django.db.models import Q, QuerySet
-from django.utils import timezone
+from django.db.models import QuerySet
 
 from intricacy_web.participation.models import Trial, Visit
 from intricacy_web.studies.lifecycle.skipped import owed_ratings
@@ -54,10 +52,7 @@ def _tally(study_code: str) -> _Tally:
 
 def expected_ratings(study: Study) -> Counter[int]:
     """By stimulus: its usable ratings, and those reserved for people who are still at it."""
-    since = timezone.now() - timedelta(minutes=study.reservation_minutes)
-    at_it = Q(status=Visit.Status.UNDER_WAY, last_seen_at__gte=since)
-    visits = study.visits.counted().filter(is_excluded=False)
-    visits = visits.filter(at_it | Q(status=Visit.Status.FINISHED))
+    visits = study.visits.holding_a_place(study)
     counts = _tally(study.code).of(visits)
     counts.subtract(owed_ratings(visits))
     return counts

@@ -29,10 +29,11 @@ WRITE_RATING = f"""
     )
 """
 FIND_IMAGE = """
-    SELECT stimulus.id, stimulus.image, trial.expected FROM participation_trial trial
+    SELECT stimulus.id, stimulus.image, trial.expected, visit.kind
+    FROM participation_visit visit
+    JOIN participation_trial trial ON trial.visit_id = visit.id
     LEFT JOIN studies_stimulus stimulus ON stimulus.id = trial.stimulus_id
-    WHERE trial.position = %s
-    AND trial.visit_id = (SELECT id FROM participation_visit WHERE secret_hash = %s)
+    WHERE trial.position = %s AND visit.secret_hash = %s
 """
 
 
@@ -70,7 +71,9 @@ def trial_picture(secret: str, position: int) -> bytes:
         found = cursor.fetchone()
     if not found:
         raise RefusalError(Reason.NO_SUCH_ITEM)
-    stimulus, image, expected = found
+    stimulus, image, expected, kind = found
+    if kind == Visit.Kind.PREVIEW:
+        find_visit(secret)  # which refuses a preview that has lapsed
     if not image:
         return draw_instruction(attention_instruction(find_visit(secret).study, expected))
     try:

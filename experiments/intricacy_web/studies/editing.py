@@ -2,12 +2,16 @@
 
 from collections.abc import Mapping
 from copy import copy
+from datetime import timedelta
 from typing import Any
 
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.utils import timezone
 from django.utils.text import Truncator
 
+from intricacy_web.studies import consent
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.images.editing import resizing
 from intricacy_web.studies.lifecycle.guards import changing, discard_unrated_visits, redesigning
@@ -23,10 +27,19 @@ from intricacy_web.studies.models.settings import (
     Analysis,
     names_in,
 )
-from intricacy_web.studies.recruiting import EXITS, ID_PARAMETERS, complete_recruiting
+from intricacy_web.studies.recruiting import ISSUED, complete_recruiting
+from intricacy_web.studies.services import ID_PARAMETERS
 from intricacy_web.studies.tokens import new_token
 
 EDITABLE = ["name", *SETTINGS]
+CHECKS = {"attention_checks", "attention_failures_allowed"}
+TEST_RUN_TIME = timedelta(hours=2)
+
+
+def settings_of(study: Study) -> dict[str, Any]:
+    """As people read and give them."""
+    values = {name: getattr(study, name) for name in SETTINGS}
+    return values | {"consent_text": consent.written_out(study, study.consent_text)}
 
 
 @transaction.atomic
@@ -49,6 +62,8 @@ def change_settings(study: Study, settings: Mapping[str, Any]) -> None:
     else:
         guard = changing(study)
     with guard:
+        if "recruiter" in changes:
+            _check_nobody_needs_the_exits(study)
         for name, value in changes.items():
             setattr(study, name, value)
         study.save(update_fields=changes)
@@ -64,7 +79,9 @@ def duplicate_study(study: Study, owner: User, is_simulated: bool) -> Study:
     """A draft with the same images, plates, settings and criteria, but no data and no team."""
     hold(study)
     # A service issues these for one study: the old ones would credit people for the wrong one.
-    kept = set(SETTINGS) - {"completion_code", *EXITS}
+    kept = set(SETTINGS) - set(ISSUED)
+    if study.failures_allowed >= study.attention_checks:  # which would only be refused
+        kept.remove("attention_failures_allowed")
     twin = create_study(
         owner,
         name=f"{Truncator(study.name).chars(190)[:190]} (copy)",
@@ -94,17 +111,44 @@ def end_unrated_visits(study: Study) -> None:
     discard_unrated_visits(study)
 
 
+@transaction.atomic
+def allow_test_runs(study: Study) -> None:
+    """For a while, from anyone: a service's test account is not signed in here."""
+    hold(study)
+    if study.state != Study.State.DRAFT:
+        raise ConflictError("The study has opened, so only its members can make a test run.")
+    study.test_runs_until = timezone.now() + TEST_RUN_TIME
+    study.save(update_fields=["test_runs_until"])
+
+
+def _check_nobody_needs_the_exits(study: Study) -> None:
+    under_way = study.visits.holding_a_place(study).filter(status="under_way")
+    if study.recruiter in ID_PARAMETERS and under_way.filter(recruiter=study.recruiter).exists():
+        raise ConflictError(
+            f"People from {study.get_recruiter_display()} are under way, and need its exits. Pause "
+            "the study, and change the service when they have finished."
+        )
+
+
 def _with(study: Study, settings: Mapping[str, Any]) -> Study:
     """A validated copy with these settings, and with what follows from them."""
     changed = copy(study)
     for name, value in settings.items():
         # Browsers send line ends as CR LF, which would make an untouched text look changed.
         setattr(changed, name, value.replace("\r\n", "\n") if isinstance(value, str) else value)
-    left_service = changed.recruiter != study.recruiter
-    if left_service and changed.id_parameter == ID_PARAMETERS.get(study.recruiter):
-        changed.id_parameter = ""
-    complete_recruiting(changed)
+    if "consent_text" in settings:
+        was_shown = Study.Screening.OFF not in (study.screening, changed.screening)
+        changed.consent_text = consent.with_slots(changed.consent_text, was_shown)
+    complete_recruiting(changed, study, settings.keys())
     changed.clean_fields()
+    # Only when they change: ratings may have locked such a pair before it was refused.
+    if changed.has_checks_nobody_can_fail and _differences(study, changed).keys() & CHECKS:
+        raise ValidationError(
+            {
+                "attention_failures_allowed": "Nobody could fail. Allow fewer failures than there "
+                f"are checks ({changed.attention_checks}), or leave this empty."
+            }
+        )
     return changed
 
 

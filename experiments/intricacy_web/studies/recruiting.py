@@ -1,24 +1,31 @@
-"""Presets for Prolific and SONA, and the checks that keep a participant from going unpaid."""
+"""A study's link and exits: what the researcher pastes from a service, and what follows from it."""
 
 import re
-from urllib.parse import parse_qs, quote, urlsplit
+from collections.abc import Collection, Iterator
+from urllib.parse import urlsplit
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.core.validators import URLValidator
 from django.http import HttpRequest
 
+from intricacy_web.studies import services
 from intricacy_web.studies.models import Study
+from intricacy_web.studies.services import ID_PARAMETERS, ID_SLOT, prolific_code, service_of
 
 Recruiter = Study.Recruiter
-EXITS = ("exit_completed", "exit_screened_out", "exit_no_consent", "exit_failed_attention")
-ID_PARAMETERS: dict[str, str] = {Recruiter.PROLIFIC: "PROLIFIC_PID", Recruiter.SONA: "survey_code"}
-# What each service replaces with the participant's ID, in the link that it is given.
-ID_PLACEHOLDERS: dict[str, str] = {
-    Recruiter.PROLIFIC: "{{%PROLIFIC_PID%}}",
-    Recruiter.SONA: "%SURVEY_CODE%",
-}
-PROLIFIC_EXIT = "https://app.prolific.com/submissions/complete"
+# The page holds these before anyone has consented.
+PUBLIC_EXITS = ("exit_unsuitable_device", "exit_no_place")
+EXITS = (
+    "exit_completed",
+    "exit_screened_out",
+    "exit_failed_attention",
+    "exit_no_consent",
+    *PUBLIC_EXITS,
+)
+ISSUED = ("completion_code", *EXITS)  # by a service, for one study
+SERVICE_SETTINGS = ("id_parameter", *ISSUED)
+PASTE_PROLIFICS = "Paste the code from Prolific, or its whole web address with ?cc= and the code."
 
 
 def entry_link(request: HttpRequest, study: Study) -> str:
@@ -26,55 +33,146 @@ def entry_link(request: HttpRequest, study: Study) -> str:
     link = request.build_absolute_uri(settings.PUBLIC_URL + study.participant_path)
     if not study.id_parameter:
         return link
-    placeholder = ID_PLACEHOLDERS.get(study.recruiter, "PARTICIPANT_ID")
+    placeholder = services.ID_PLACEHOLDERS.get(study.recruiter, services.OTHER_PLACEHOLDER)
     return f"{link}?{study.id_parameter}={placeholder}"
 
 
-def complete_recruiting(study: Study) -> None:
-    """Fill in what follows from the service. Raises `ValidationError` for what cannot work."""
+def carried_over(study: Study, recruiter: str) -> dict[str, str]:
+    """The service's settings as they would be after changing to this one."""
+    values: dict[str, str] = {name: getattr(study, name) for name in SERVICE_SETTINGS}
+    if recruiter == study.recruiter or not {recruiter, study.recruiter} & ID_PARAMETERS.keys():
+        return values
+    kept = {name: value for name, value in values.items() if service_of(value) == recruiter}
+    if study.recruiter == Recruiter.NONE:  # filled in before the service was chosen
+        kept["id_parameter"] = study.id_parameter
+        if recruiter == Recruiter.PROLIFIC:
+            kept["completion_code"] = study.completion_code
+    return dict.fromkeys(values, "") | kept
+
+
+def complete_recruiting(study: Study, old: Study, given: Collection[str]) -> None:
+    """Fill in what follows from the settings named in `given`, which `study` has and `old` lacks.
+
+    Raises `ValidationError` for what cannot work, at the field in which it was given.
+    """
+    if all(getattr(study, name) == getattr(old, name) for name in ("recruiter", *SERVICE_SETTINGS)):
+        return
+    before = carried_over(old, study.recruiter)
+    for name, value in before.items():
+        setattr(study, name, getattr(study, name).strip() if name in given else value)
+    if study.recruiter != old.recruiter and study.id_parameter == ID_PARAMETERS.get(old.recruiter):
+        study.id_parameter = ""
     study.id_parameter = study.id_parameter or ID_PARAMETERS.get(study.recruiter, "")
+    if problem := _code_problem(study):
+        raise ValidationError({"completion_code": problem})
     if study.recruiter == Recruiter.PROLIFIC:
-        study.exit_completed = study.exit_completed or study.completion_code
-    errors = {}
-    for name in EXITS:
-        if given := getattr(study, name):
-            setattr(study, name, _expand(given, study.recruiter))
-            if problem := _problem(study, name):
-                errors[name] = problem
-    if errors:
+        _complete_prolific(study, before)
+    elif study.recruiter == Recruiter.SONA:
+        _complete_sona(study)
+    problems = {name: _exit_problem(study, name) for name in EXITS if getattr(study, name)}
+    if errors := {name: problem for name, problem in problems.items() if problem}:
         raise ValidationError(errors)
 
 
-def _expand(address: str, recruiter: str) -> str:
-    if recruiter == Recruiter.PROLIFIC and address.isalnum():
-        return f"{PROLIFIC_EXIT}?cc={quote(address)}"
-    if recruiter == Recruiter.SONA:
-        return re.sub(r"(?<=[?&]survey_code=)[^&#]*", "{id}", address)
-    return address
+def _complete_prolific(study: Study, before: dict[str, str]) -> None:
+    """The completion code and its address are one fact, so either follows a change of the other."""
+    for name in EXITS:
+        setattr(study, name, services.prolific_address(getattr(study, name)))
+    code = prolific_code(services.prolific_address(study.completion_code))
+    is_new_code = code != before["completion_code"]
+    is_new_address = study.exit_completed != before["exit_completed"]
+    in_address = prolific_code(study.exit_completed)
+    if not study.exit_completed or (in_address and is_new_code and not is_new_address):
+        study.exit_completed = services.prolific_address(code)
+    elif in_address and not (code and is_new_code):
+        code = in_address
+    study.completion_code = code
 
 
-def _problem(study: Study, name: str) -> str:
+def _complete_sona(study: Study) -> None:
+    if service_of(study.completion_code):
+        study.exit_completed, study.completion_code = study.completion_code, ""
+    for name in EXITS:
+        setattr(study, name, services.sona_address(getattr(study, name)))
+
+
+def _code_problem(study: Study) -> str:
+    code = study.completion_code
+    if problem := _of_another_service(study, code):
+        return problem
+    if study.recruiter == Recruiter.PROLIFIC:
+        is_usable = not code or prolific_code(services.prolific_address(code))
+        return "" if is_usable else PASTE_PROLIFICS
+    if study.recruiter == Recruiter.SONA and service_of(code):
+        return _address_problem(study, services.sona_address(code), grants_credit=True)
+    return ""
+
+
+def _exit_problem(study: Study, name: str) -> str:
     address: str = getattr(study, name)
-    plain = address.replace("{id}", "0")
+    is_completion = name == "exit_completed"
+    if study.recruiter in ID_PARAMETERS and (problem := _of_another_service(study, address)):
+        return problem
+    grants_credit = is_completion and study.recruiter == Recruiter.SONA
+    if problem := _address_problem(study, address, grants_credit):
+        return problem
+    if service_of(address) == Recruiter.PROLIFIC:
+        if not prolific_code(address):
+            return PASTE_PROLIFICS
+        if is_completion and study.completion_code not in ("", prolific_code(address)):
+            return "This holds a different code from the completion code. Empty it, or correct it."
+    if name in PUBLIC_EXITS and service_of(address) and address == study.exit_completed:
+        return "Anyone can see this before taking part, so it cannot be the one for finishing."
+    return ""
+
+
+def _of_another_service(study: Study, pasted: str) -> str:
+    if service_of(pasted) in ("", study.recruiter):
+        return ""
+    service = Recruiter(service_of(pasted)).label
+    return f"This address is {service}'s. Remove it, or choose {service} as the service."
+
+
+def _address_problem(study: Study, address: str, grants_credit: bool) -> str:
+    plain = address.replace(ID_SLOT, "0")
     try:
         URLValidator(schemes=["https", "http"])(plain)
     except ValidationError:
-        return "Enter a whole web address, starting with https://."
-    parts = urlsplit(address)
-    if re.search(r"[{@\\]", parts.netloc):
+        is_prolific = study.recruiter == Recruiter.PROLIFIC
+        return (
+            PASTE_PROLIFICS if is_prolific else "Enter a whole web address, starting with https://."
+        )
+    if re.search(r"[{@\\]", urlsplit(address).netloc):
         return "The host's name must be written out, with no {id} and no user name."
     if "{" in plain or "}" in plain:
         return "The only placeholder is {id}."
-    if "{id}" in address and not study.id_parameter:
+    if ID_SLOT in address and not study.id_parameter:
         return "To use {id}, give the name of the ID in the link."
-    query = parse_qs(parts.query)
-    is_completion = name == "exit_completed"
-    if address.startswith(PROLIFIC_EXIT):
-        if "cc" not in query:
-            return "Prolific's address must end with ?cc= and the code."
-        if is_completion and study.completion_code not in ("", *query["cc"]):
-            return "This holds a different code from the completion code. Empty it, or correct it."
-    needed = {"experiment_id", "credit_token", "survey_code"}
-    if is_completion and study.recruiter == Recruiter.SONA and not needed <= query.keys():
+    if grants_credit and not services.query_of(address).keys() >= services.SONA_PARAMETERS:
         return "SONA's completion address holds experiment_id, credit_token and survey_code."
     return ""
+
+
+def missing_exits(study: Study) -> Iterator[str]:
+    """What the study lacks for someone to be paid or credited, in a sentence each."""
+    if study.recruiter == Recruiter.SONA:
+        if service_of(study.exit_completed) != Recruiter.SONA:
+            yield "People get credit only through SONA's completion URL. A code grants none."
+    elif study.recruiter != Recruiter.NONE and not (study.exit_completed or study.completion_code):
+        yield "People who finish need a completion code or a return address, to be paid."
+    if study.recruiter != Recruiter.PROLIFIC:
+        return
+    if study.screening != Study.Screening.OFF and not study.exit_screened_out:
+        yield (
+            "People who fail the colour-vision plates are paid through Prolific's custom "
+            "screening, and need its code. Add that code, or go without screening."
+        )
+    if study.attention_checks > failures_before_no_code(study) and not study.exit_failed_attention:
+        yield "People who fail the attention checks need a code of their own from Prolific."
+
+
+def failures_before_no_code(study: Study) -> int:
+    """How many checks someone may fail, and still leave as having finished."""
+    if study.recruiter == Recruiter.PROLIFIC:
+        return max(study.failures_allowed, services.PROLIFIC_FAILURES_TO_REJECT - 1)
+    return study.failures_allowed

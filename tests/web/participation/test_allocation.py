@@ -130,7 +130,7 @@ def test_images_that_will_get_no_usable_rating_go_to_the_next_person(free):
     first = start(study)
     theirs = set(images_of(first))
     ending.finish(start(study))
-    with pytest.raises(RefusalError, match="reserved"):
+    with pytest.raises(RefusalError, match="Every place is taken"):
         start(study)
 
     free(first)
@@ -149,7 +149,9 @@ def test_imported_ratings_count_and_previews_do_not():
 @pytest.mark.parametrize("goal", ["participant_quota", "target_ratings"])
 def test_a_study_closes_itself_and_lets_those_under_way_finish(goal):
     study = make_study(images=3, screening="off", **{goal: 2})
-    people = [Person(study).reach_trials() for _ in range(3)]
+    silent = Person(study).reach_trials()
+    pass_time(study, minutes=31)
+    people = [Person(study).reach_trials(), Person(study).reach_trials(), silent]
 
     states = [person.finish().visit.study.state for person in people]
 

@@ -12,7 +12,7 @@ from PIL import Image
 
 from intricacy.images import fingerprint
 from intricacy_web.studies.images import reading
-from intricacy_web.studies.lifecycle.states import has_enough
+from intricacy_web.studies.lifecycle.states import limits_reached
 from intricacy_web.studies.models import Stimulus
 from tests.factories import make_study
 from tests.pictures import picture
@@ -115,9 +115,9 @@ def test_a_repeat_is_left_out_with_its_first_showing():
 def test_a_skipped_trial_meets_the_target_only_while_its_image_is_lost():
     study = make_study(images=3, target_ratings=1)
     lost = skip_first(Person(study).reach_trials())
-    assert has_enough(study)
+    assert limits_reached(study)
     Path(lost.image.path).write_bytes(picture(1))
-    assert not has_enough(study)
+    assert not limits_reached(study)
 
 
 def test_an_image_that_is_back_goes_to_the_next_person():

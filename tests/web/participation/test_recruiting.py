@@ -24,7 +24,14 @@ def study():
 
 
 def exit_to(outcome, who="42", code=""):
-    return {"url": EXIT.format(outcome).format(id=who), "completion_code": code, "receipt": ANY}
+    url = EXIT.format(outcome).format(id=who)
+    return {
+        "url": url,
+        "completion_code": code,
+        "advice": "go_back",
+        "send_on": False,
+        "receipt": ANY,
+    }
 
 
 def test_the_code_and_exit_are_in_no_reply_until_the_server_holds_everything(study):
@@ -46,7 +53,7 @@ def test_the_code_and_exit_are_in_no_reply_until_the_server_holds_everything(stu
 
 def test_the_exit_without_consent_records_nothing(study):
     reply = Person(study).post("decline", outside_id="42")
-    assert reply.json() == {"url": exit_to("no_consent")["url"], "completion_code": ""}
+    assert reply.json() | {"receipt": ""} == exit_to("no_consent")
     assert not study.visits.exists()
 
 

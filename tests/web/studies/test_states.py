@@ -6,7 +6,7 @@ from intricacy_web.results.exclusions import set_excluded
 from intricacy_web.studies.editing import change_settings, create_study
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.images.editing import remove_images
-from intricacy_web.studies.lifecycle.checklist import CONSENT_GAP, consent_draft, obstacles
+from intricacy_web.studies.lifecycle.checklist import obstacles
 from intricacy_web.studies.lifecycle.states import change_state
 from intricacy_web.studies.models import Study
 from tests.factories import make_visit
@@ -56,17 +56,6 @@ def test_what_keeps_a_draft_from_opening(given, reason):
         change_state(draft(**{"images": 3} | given), "open")
 
 
-@pytest.mark.parametrize("language", ["en", "it"])
-def test_the_drafted_consent_must_be_completed_and_must_stay_true(language):
-    study = draft(images=3, consent_text="", language=language)
-    change_settings(study, {"consent_text": consent_draft(study)})
-    assert "square brackets" in obstacles(study)[0].problem
-    change_settings(study, {"consent_text": study.consent_text.replace(CONSENT_GAP, "Our lab.")})
-    assert not obstacles(study)
-    change_settings(study, {"recruiter": "prolific", "completion_code": "DONE"})
-    assert "anonymous" in obstacles(study)[0].problem
-
-
 def test_a_simulated_study_needs_no_consent_text(researcher):
     study = create_study(researcher, name="Try", is_simulated=True)
     assert [item.key for item in obstacles(study)] == ["images", "practice"]
@@ -77,7 +66,7 @@ def test_a_full_study_reopens_only_with_a_higher_quota(quota):
     study = draft(images=3, state="closed", **{quota: 2})
     for fields in [{}, {}, {"kind": "preview"}, {"is_excluded": True}]:
         make_visit(study, [1, 2, 3], **fields)
-    with pytest.raises(ConflictError, match="quota"):
+    with pytest.raises(ConflictError, match=Study._meta.get_field(quota).verbose_name):
         change_state(study, "open")
     change_settings(study, {quota: 3})
     change_state(study, "open")

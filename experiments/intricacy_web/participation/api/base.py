@@ -66,14 +66,18 @@ class ParticipantView(APIView):
             response = super().handle_exception(error)
             response.data = {"reason": "invalid", "detail": str(error)}
             return response
-        status, detail = error.reason.value
-        return Response({"reason": error.reason.name.lower(), "detail": detail}, status)
+        return refusal(error)
 
     def dispatch(self, request: HttpRequest, *arguments: Any, **options: Any) -> HttpResponseBase:
         response = super().dispatch(request, *arguments, **options)
         # One address gives each visit something different.
         response["Cache-Control"] = "no-store"
         return response
+
+
+def refusal(error: RefusalError, **more: Any) -> Response:
+    status, detail = error.reason.value
+    return Response({"reason": error.reason.name.lower(), "detail": detail} | more, status)
 
 
 def png(content: bytes) -> HttpResponse:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from intricacy_web.participation import screening
+from intricacy_web.participation.exits import outcome_of
 from intricacy_web.participation.models import Trial, Visit
 from intricacy_web.participation.presence import is_expired
 from intricacy_web.studies import wording
@@ -14,8 +15,10 @@ def state_of(visit: Visit) -> dict[str, Any]:
         "token": visit.token,
         "receipt": visit.secret_hash,
         "step": visit.step,
-        "status": visit.status,
+        "status": outcome_of(visit),
     }
+    if visit.kind == Visit.Kind.PREVIEW:
+        state["is_preview"] = True
     if is_expired(visit):
         state |= {"step": Visit.Step.END, "status": "expired"}
     elif visit.step == Visit.Step.SCREENING:

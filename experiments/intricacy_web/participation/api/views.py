@@ -7,11 +7,12 @@ from rest_framework.response import Response
 
 from intricacy_web.participation import ending, exits, presence, screening, steps, trials
 from intricacy_web.participation.api import bodies
-from intricacy_web.participation.api.base import ParticipantView, png
+from intricacy_web.participation.api.base import ParticipantView, png, refusal
 from intricacy_web.participation.api.bodies import validated
 from intricacy_web.participation.api.replies import answer_key, state_of
 from intricacy_web.participation.limits import MAX_QUESTIONS_BODY_BYTES
 from intricacy_web.participation.presence import find_visit, visit_with_receipt
+from intricacy_web.participation.refusals import RefusalError
 from intricacy_web.participation.starting import Agreement, start_visit
 from intricacy_web.studies.models import Study
 
@@ -20,7 +21,11 @@ class Start(ParticipantView):
     def post(self, request: Request, code: str) -> Response:
         study = get_object_or_404(Study, code=code)
         agreement = Agreement(**validated(bodies.Start, request.data))
-        visit = start_visit(study, self.secret, agreement, request.META["REMOTE_ADDR"])
+        try:
+            visit = start_visit(study, self.secret, agreement, request.META["REMOTE_ADDR"])
+        except RefusalError as error:
+            way_out = exits.exit_on_refusal(study, error.reason, agreement.outside_id)
+            return refusal(error, exit=way_out._asdict())
         return Response(state_of(visit))
 
 
@@ -67,7 +72,7 @@ class Skip(ParticipantView):
 
 class Plate(ParticipantView):
     def get(self, request: Request, code: str, number: int) -> HttpResponse:
-        visit = find_visit(self.secret, only=["token", "step", "study__screening"])
+        visit = find_visit(self.secret, only=["token", "kind", "step", "study__screening"])
         return png(screening.plate_picture(visit, number))
 
 

@@ -1,5 +1,7 @@
+from datetime import timedelta
 from typing import Self
 
+from django.conf import settings
 from django.db import models
 from django.utils import timezone
 
@@ -25,6 +27,13 @@ class VisitQuerySet(models.QuerySet["Visit"]):
     def usable(self) -> Self:
         """Those whose ratings enter the scores."""
         return self.counted().filter(status=Visit.Status.FINISHED, is_excluded=False)
+
+    def holding_a_place(self, study: Study) -> Self:
+        """The usable ones, and those who are under way and have not fallen silent."""
+        since = timezone.now() - timedelta(minutes=study.reservation_minutes)
+        at_it = models.Q(status=Visit.Status.UNDER_WAY, last_seen_at__gte=since)
+        finished = models.Q(status=Visit.Status.FINISHED)
+        return self.counted().filter(at_it | finished, is_excluded=False)
 
 
 class Visit(models.Model):
@@ -64,6 +73,14 @@ class Visit(models.Model):
     step = models.CharField(max_length=12, choices=Step, default=Step.SCREENING)
     is_excluded = models.BooleanField(default=False)
 
+    # The service that sent this participant or test run. The study's may change.
+    recruiter = models.CharField(
+        max_length=10, choices=Study.Recruiter, blank=True, default="", db_default=""
+    )
+    previewer = models.ForeignKey(
+        settings.AUTH_USER_MODEL, models.SET_NULL, null=True, blank=True, related_name="+"
+    )
+
     secret_hash = models.CharField(max_length=64, blank=True, db_index=True)
     outside_id = models.CharField(max_length=200, blank=True)
     outside_id_hash = models.CharField(max_length=64, blank=True)
@@ -93,3 +110,8 @@ class Visit(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+    @property
+    def is_test_run(self) -> bool:
+        """A preview that came through the public link, and leaves by the real exits."""
+        return self.kind == self.Kind.PREVIEW and bool(self.recruiter)

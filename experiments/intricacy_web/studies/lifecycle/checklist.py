@@ -4,15 +4,14 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from django.db.models import Count, Q
-from django.utils import translation
 
-from intricacy_web.studies import wording
+from intricacy_web.studies import consent
 from intricacy_web.studies.models import Study
 from intricacy_web.studies.models.settings import SLIDER_SCALE
+from intricacy_web.studies.recruiting import missing_exits
 
 MIN_IMAGES = 3  # fewer ratings than this cannot be turned into z-scores
 GENERATED_PLATES = 6
-CONSENT_GAP = "[Who runs this study, who approved it, and how to reach you.]"
 
 
 class Item(NamedTuple):
@@ -36,18 +35,13 @@ def checklist(study: Study) -> list[Item]:
         ("practice", "Practice images"): _practice(study, counts["practice"]),
         ("consent", "Your consent text"): _consent(study),
         ("screening", "Colour-vision screening"): _screening(study),
-        ("recruiting", "Recruiting"): _recruiting(study),
+        ("recruiting", "Recruiting"): missing_exits(study),
     }
     return [Item(key, title, " ".join(found)) for (key, title), found in problems.items()]
 
 
 def obstacles(study: Study) -> list[Item]:
     return [item for item in checklist(study) if item.problem]
-
-
-def consent_draft(study: Study) -> str:
-    """A text to start from, which does not pass until the researcher has made it their own."""
-    return study.consent_text or f"{CONSENT_GAP}\n\n{wording.standard_consent_text(study)}"
 
 
 def _imports(study: Study) -> Iterator[str]:
@@ -79,21 +73,19 @@ def _practice(study: Study, count: int) -> Iterator[str]:
 def _consent(study: Study) -> Iterator[str]:
     if study.is_simulated:
         return
-    if not study.consent_text.strip():
+    if not consent.own_words(study):
         yield "Participants need a consent text that says who runs the study and how to reach you."
-    elif CONSENT_GAP in study.consent_text:
+    elif consent.GAP in study.consent_text:
         yield "The line in square brackets still has to be replaced with your own details."
-    elif study.id_parameter and _in_its_language(study, wording.ANONYMOUS) in study.consent_text:
-        truth = _in_its_language(study, wording.PSEUDONYMOUS)
+    if study.id_parameter and consent.repeats_opening_of(study, consent.ANONYMOUS):
+        truth = consent.written_out(study, consent.IDENTITY_SLOT)
         yield (
             "The consent text calls the answers anonymous, but they are stored with each person's "
             f"ID. It could say instead: “{truth}”"
         )
-
-
-def _in_its_language(study: Study, sentence: str) -> str:
-    with translation.override(study.language):
-        return translation.gettext(sentence)
+    is_screening_off = study.screening == Study.Screening.OFF
+    if is_screening_off and consent.repeats_opening_of(study, consent.SCREENING):
+        yield "The consent text announces coloured patterns, but the study has no screening."
 
 
 def _screening(study: Study) -> Iterator[str]:
@@ -105,10 +97,3 @@ def _screening(study: Study) -> Iterator[str]:
         yield "Screening is set to use your own plates, but there are none."
     elif study.pass_mark and study.pass_mark > plates:
         yield f"Nobody can reach a pass mark of {study.pass_mark} with {plates} plates."
-
-
-def _recruiting(study: Study) -> Iterator[str]:
-    if study.recruiter != Study.Recruiter.NONE and not (
-        study.exit_completed or study.completion_code
-    ):
-        yield "People who finish need a completion code or a return address, to be paid."

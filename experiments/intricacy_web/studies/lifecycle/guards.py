@@ -15,6 +15,7 @@ from intricacy_web.studies.lifecycle.locking import (
     unrated_visits,
 )
 from intricacy_web.studies.models import Study
+from intricacy_web.studies.recruiting import missing_exits
 
 
 @contextmanager
@@ -23,10 +24,16 @@ def changing(study: Study) -> Iterator[None]:
     with transaction.atomic():
         hold(study)
         is_open = study.state == Study.State.OPEN
-        known = {item.key for item in obstacles(study)} if is_open else set()
+        known = _faults(study) if is_open else {}
         yield
-        if is_open and (new := [item for item in obstacles(study) if item.key not in known]):
-            raise ConflictError(f"{new[0].problem} The study is open: pause it first.")
+        if is_open and (new := [text for key, text in _faults(study).items() if key not in known]):
+            raise ConflictError(f"{new[0]} The study is open: pause it first.")
+
+
+def _faults(study: Study) -> dict[str, str]:
+    """Each exit by itself: a study that is open without one may not lose another."""
+    faults = {item.key: item.problem for item in obstacles(study)}
+    return faults | {lack: lack for lack in missing_exits(study)}
 
 
 @contextmanager

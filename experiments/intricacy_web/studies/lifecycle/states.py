@@ -16,6 +16,11 @@ NEXT_STATES: dict[str, list[Study.State]] = {
     State.PAUSED: [State.OPEN, State.CLOSED],
     State.CLOSED: [State.OPEN],
 }
+HAS_ENOUGH = "The study has all the ratings that it wants."
+CLOSED_BECAUSE: dict[str, str] = {
+    Study.Limit.QUOTA: "The study closed itself when the participants wanted had finished.",
+    Study.Limit.TARGET: "The study closed itself when every image had the ratings wanted.",
+}
 
 
 @transaction.atomic
@@ -29,27 +34,47 @@ def change_state(study: Study, state: str) -> None:
     if state == State.OPEN and (found := obstacles(study)):
         problems = " ".join(item.problem for item in found)
         raise ConflictError(f"The study cannot open yet. {problems}")
-    if state == State.OPEN and has_enough(study):
-        raise ConflictError("The study has all the ratings that it wants. Raise its quota first.")
-    study.state = state
-    study.save(update_fields=["state"])
+    if state == State.OPEN and (reached := limits_reached(study)):
+        raise ConflictError(f"{HAS_ENOUGH} {_way_to_reopen(study, reached)}")
+    study.state, study.closed_by = state, ""
+    study.save(update_fields=["state", "closed_by"])
 
 
 def close_if_done(study: Study) -> None:
     """Call it in any transaction that may reach a quota, so that nobody more is paid for."""
     hold(study)
-    if study.state in (State.OPEN, State.PAUSED) and has_enough(study):
-        change_state(study, State.CLOSED)
+    if study.state in (State.OPEN, State.PAUSED) and (reached := limits_reached(study)):
+        study.state, study.closed_by = State.CLOSED, reached[0]
+        study.save(update_fields=["state", "closed_by"])
 
 
-def has_enough(study: Study) -> bool:
-    """Whether it has reached its quota of participants, or its target for every image."""
-    usable = study.visits.usable()
-    quota, target = study.participant_quota, study.target_ratings
-    if quota and usable.filter(kind="participant").count() >= quota:
-        return True
-    if not target:
+def why_closed(study: Study) -> str:
+    """Why it closed itself, and what opening it again would take. Empty if neither applies."""
+    if study.state != State.CLOSED:
+        return ""
+    reached = limits_reached(study)
+    reason = CLOSED_BECAUSE.get(study.closed_by, "")
+    if not reached:
+        return reason and f"{reason} It has room again."
+    return f"{reason or HAS_ENOUGH} {_way_to_reopen(study, reached)}"
+
+
+def _way_to_reopen(study: Study, reached: list[Study.Limit]) -> str:
+    names = " and ".join(f"“{limit.label}” ({getattr(study, limit):,})" for limit in reached)
+    return f"To open it again, raise or empty {names} in the settings."
+
+
+def limits_reached(study: Study) -> list[Study.Limit]:
+    quota = study.participant_quota
+    has_quota = quota and study.visits.usable().filter(kind="participant").count() >= quota
+    reached = {Study.Limit.QUOTA: has_quota, Study.Limit.TARGET: _has_target(study)}
+    return [limit for limit, is_reached in reached.items() if is_reached]
+
+
+def _has_target(study: Study) -> bool:
+    if not (target := study.target_ratings):
         return False
+    usable = study.visits.usable()
     images = count_images(study)["rated"]
     # Counting a million ratings is slow, so first see whether these people could have given enough.
     shown = Case(

@@ -34,7 +34,9 @@ class Wording(models.Model):
     consent_text = models.TextField(
         blank=True,
         max_length=MAX_TEXT_LENGTH,
-        help_text="As approved for your study. Each person's copy is kept as they accepted it.",
+        help_text="As approved for your study. Standard passages that you leave as they are follow "
+        "the language, the screening and the service. Each person's copy is kept as they "
+        "accepted it.",
     )
     instructions = models.TextField(
         blank=True, max_length=MAX_TEXT_LENGTH, help_text="Shown once, before the first image."
@@ -65,6 +67,11 @@ class Protocol(models.Model):
         UPLOADED = "uploaded", "My own plates"
         OFF = "off", "No screening"
 
+    class Devices(models.TextChoices):
+        COMPUTERS = "computers", "Computers only"
+        TABLETS = "tablets", "Computers and tablets"
+        PHONES = "phones", "Computers, tablets and phones"
+
     screening = models.CharField(
         "colour-vision screening", max_length=10, choices=Screening, default=Screening.GENERATED
     )
@@ -86,12 +93,21 @@ class Protocol(models.Model):
         help_text="Larger images are reduced to this longest side, to be shown and measured. "
         "Changing it makes the images anew from the files that you uploaded.",
     )
+    devices = models.CharField(
+        "devices that may take part",
+        max_length=10,
+        choices=Devices,
+        default=Devices.TABLETS,
+        help_text="Others are turned away before consent. A phone shows the images much smaller.",
+    )
     min_scale = models.FloatField(
         "smallest display scale",
-        default=0.5,
+        null=True,
+        blank=True,
         validators=between(0.1, 1),
         help_text="In a small window all images shrink alike. Below this factor (0.5 is half "
-        "size), the person is asked for a larger window.",
+        "size), the person is asked for a larger window. Empty: half size, or as much less as "
+        "small devices of the kinds above need.",
     )
     blank_ms = models.PositiveSmallIntegerField(
         "blank screen between images, in milliseconds", default=0, validators=between(0, 5000)
@@ -115,9 +131,11 @@ class Protocol(models.Model):
     )
     attention_failures_allowed = models.PositiveSmallIntegerField(
         "failed checks allowed",
-        default=1,
+        null=True,
+        blank=True,
         validators=between(0, 20),
-        help_text="Whoever fails more than this is left out of the results.",
+        help_text="Whoever fails more than this is left out of the results. Empty: none of a "
+        "single check, and one of several.",
     )
     images_per_participant = models.PositiveIntegerField(
         null=True,
@@ -129,6 +147,16 @@ class Protocol(models.Model):
 
     class Meta:
         abstract = True
+
+    @property
+    def failures_allowed(self) -> int:
+        if self.attention_failures_allowed is None:
+            return 1 if self.attention_checks > 1 else 0
+        return self.attention_failures_allowed
+
+    @property
+    def has_checks_nobody_can_fail(self) -> bool:
+        return 0 < self.attention_checks <= self.failures_allowed
 
 
 class Recruiting(models.Model):
@@ -145,17 +173,16 @@ class Recruiting(models.Model):
         "name of the ID in the link",
         blank=True,
         db_index=False,
-        help_text="Filled in for you with Prolific and SONA. Each ID can take part once, and a "
-        "link without an ID is refused.",
+        help_text="Each ID can take part once, and a link without an ID is refused.",
     )
     completion_code = models.CharField(
-        blank=True, max_length=100, help_text="Shown to a person once all their ratings are saved."
+        blank=True, max_length=1000, help_text="Shown to a person once all their ratings are saved."
     )
     exit_completed = models.CharField(
         "return address after finishing",
         blank=True,
         max_length=1000,
-        help_text="In this address and the next three, {id} stands for the participant's ID.",
+        help_text="In each return address, {id} stands for the participant's ID.",
     )
     exit_screened_out = models.CharField(
         "return address after being screened out", blank=True, max_length=1000
@@ -166,12 +193,19 @@ class Recruiting(models.Model):
     exit_failed_attention = models.CharField(
         "return address after failing attention checks", blank=True, max_length=1000
     )
+    exit_unsuitable_device = models.CharField(
+        "return address if the device does not suit", blank=True, max_length=1000
+    )
+    exit_no_place = models.CharField(
+        "return address if the study is full or closed", blank=True, max_length=1000
+    )
     participant_quota = models.PositiveIntegerField(
         "participants wanted",
         null=True,
         blank=True,
         validators=between(1, 1_000_000),
-        help_text="The study closes itself when this many have finished. Empty: no quota.",
+        help_text="People under way hold a place, and the study closes itself when this many have "
+        "finished. Empty: no quota.",
     )
     target_ratings = models.PositiveIntegerField(
         "ratings wanted per image",
@@ -190,16 +224,21 @@ class Recruiting(models.Model):
         "minutes of silence that count as leaving",
         default=30,
         validators=between(1, 1440),
-        help_text="After this, the images that were set aside for a person go to others.",
+        help_text="After this, a person's place and the images set aside for them go to others.",
     )
 
     class Meta:
         abstract = True
 
+    @property
+    def has_service(self) -> bool:
+        return self.recruiter != self.Recruiter.NONE or bool(self.id_parameter)
+
 
 class Analysis(models.Model):
     class Estimator(models.TextChoices):
-        ZSCORE = "zscore", "Mean z-score (the paper's)"
+        ADJUSTED = "adjusted", "Mean z-score, adjusted for who saw which images"
+        ZSCORE = "zscore", "Mean z-score, never adjusted (the paper's)"
         P913 = "p913", "Rater bias and inconsistency (ITU-T P.913)"
 
     class ModelKind(models.TextChoices):
@@ -208,7 +247,11 @@ class Analysis(models.Model):
         DEEP = "deep", "Deep features"
 
     estimator = models.CharField(
-        "from ratings to scores", max_length=10, choices=Estimator, default=Estimator.ZSCORE
+        "from ratings to scores",
+        max_length=10,
+        choices=Estimator,
+        default=Estimator.ADJUSTED,
+        help_text="When everyone rates every image, both kinds of z-score are the paper's.",
     )
     outlier_sd = models.FloatField(
         "outlier limit, in standard deviations",

@@ -2,6 +2,7 @@ from typing import Any
 
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from intricacy_web.celery import wake_workers
 from intricacy_web.studies.models.settings import Analysis, Protocol, Recruiting, Wording
@@ -15,9 +16,21 @@ class Study(Wording, Protocol, Recruiting, Analysis):
         PAUSED = "paused"
         CLOSED = "closed"
 
+    class Limit(models.TextChoices):
+        QUOTA = "participant_quota", "participants wanted"
+        TARGET = "target_ratings", "ratings wanted per image"
+
     name = models.CharField(max_length=200)
     code = models.CharField(max_length=24, unique=True, default=new_token, editable=False)
     state = models.CharField(max_length=8, choices=State, default=State.DRAFT, editable=False)
+    closed_by = models.CharField(
+        max_length=20,
+        choices=Limit,
+        blank=True,
+        editable=False,
+        help_text="The setting at which the study closed itself. Empty if it did not.",
+    )
+    test_runs_until = models.DateTimeField(null=True, editable=False)
     is_simulated = models.BooleanField(
         "simulated",
         default=False,
@@ -45,6 +58,12 @@ class Study(Wording, Protocol, Recruiting, Analysis):
     @property
     def participant_path(self) -> str:
         return reverse("participation:study", args=[self.code])
+
+    @property
+    def takes_test_runs(self) -> bool:
+        """From anyone with the link. Only a draft does, lest a participant be taken for one."""
+        until = self.test_runs_until
+        return self.state == self.State.DRAFT and until is not None and timezone.now() < until
 
     def mark_data_changed(self) -> None:
         """Record that new results are owed. Call it in the transaction that makes the change."""

@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from intricacy_web.studies import wording
-from intricacy_web.studies.editing import EDITABLE
+from intricacy_web.studies.editing import EDITABLE, settings_of
 from intricacy_web.studies.models import Plate, Role, Study
 from intricacy_web.studies.models.settings import (
     Analysis,
@@ -46,9 +46,8 @@ class SettingsForm(forms.ModelForm[Study]):
     def __init__(self, study: Study, data: QueryDict | None, locked: Collection[str]) -> None:
         super().__init__(data, instance=copy(study))
         self.locked = locked
-        self.fields["consent_text"].widget.attrs["placeholder"] = wording.standard_consent_text(
-            study
-        )
+        self.initial |= settings_of(study)
+        self.fields["consent_text"].widget.attrs["placeholder"] = wording.consent_text(study)
         for name, field in self.fields.items():
             field.disabled = name in locked
             # Only what this person changed is saved, so a page left open undoes nobody's work.
@@ -56,9 +55,7 @@ class SettingsForm(forms.ModelForm[Study]):
             if isinstance(field, forms.IntegerField):
                 field.widget.attrs |= _range_of(name)
             elif name in wording.STANDARD:
-                field.widget.attrs["placeholder"] = wording.text(
-                    Study(language=study.language), name
-                )
+                field.widget.attrs["placeholder"] = wording.standard_text(study, name)
 
     def sections(self) -> Iterator[tuple[str, list[forms.BoundField]]]:
         return ((title, [self[name] for name in names]) for title, names in SECTIONS.items())

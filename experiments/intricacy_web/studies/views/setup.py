@@ -10,11 +10,11 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from intricacy_web.studies import editing
+from intricacy_web.studies import consent, editing
 from intricacy_web.studies.access import has_role, study_view
 from intricacy_web.studies.deleting import delete_study, deletion_obstacle
 from intricacy_web.studies.images.editing import set_practice_aside
-from intricacy_web.studies.lifecycle.checklist import checklist, consent_draft, count_images
+from intricacy_web.studies.lifecycle.checklist import checklist, count_images
 from intricacy_web.studies.lifecycle.locking import IMPORTED, RATED, lock_reason, ratings_of
 from intricacy_web.studies.lifecycle.states import change_state
 from intricacy_web.studies.models import Role, Study
@@ -46,7 +46,7 @@ def setup(request: HttpRequest, study: Study) -> HttpResponse:
         locked_by_visits=locked not in ("", RATED, IMPORTED),
         practice_is_locked=locked not in ("", IMPORTED),
         limits=UPLOAD_LIMITS,
-        consent_draft=consent_draft(study),
+        consent_draft=consent.draft(study),
         max_consent_length=MAX_TEXT_LENGTH,
         plain_link=link._replace(query="").geturl(),
         link_is_local=link.hostname in LOCAL_HOSTS,
