@@ -29,6 +29,9 @@ def start_django() -> "User":
     os.environ["DJANGO_SETTINGS_MODULE"] = "intricacy_web.settings"
     django.setup()
     call_command("migrate", verbosity=0)
+    from intricacy_web.operations.key_check import settle_key
+
+    settle_key()
 
     from django.contrib.auth.models import User
 

@@ -1,13 +1,11 @@
-"""The key of the hashes that stand in for participants' outside IDs and addresses.
+"""The key of the hashes that stand in for participants' outside IDs.
 
 It lies with the images. There every machine finds it, a backup carries it to the next
-installation, and a copy of the database alone does not have it.
+installation, and a copy of the database alone does not have it. `operations.key_check` makes it.
 """
 
-import secrets
 from functools import cache
 
-from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 
 FILE_NAME = "participant-key"
@@ -15,7 +13,5 @@ FILE_NAME = "participant-key"
 
 @cache
 def participant_key() -> str:
-    if not default_storage.exists(FILE_NAME):
-        default_storage.save(FILE_NAME, ContentFile(secrets.token_hex(32).encode()))
     with default_storage.open(FILE_NAME) as file:
-        return str(file.read(), "ascii")
+        return str(file.read(), "ascii", "replace")

@@ -50,6 +50,7 @@ INSTALLED_APPS = [
     "intricacy_web.reports",
     "intricacy_web.exports",
     "intricacy_web.api",
+    "intricacy_web.operations",
     "unfold",
     "django.contrib.admin",
     "django.contrib.auth",
@@ -122,12 +123,8 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 MEDIA_ROOT = DATA_DIR / "media"
 if bucket := env.str("S3_BUCKET", ""):
-    # boto3 reads the keys, the region and AWS_ENDPOINT_URL from the environment.
     STORAGES = {
-        "default": {
-            "BACKEND": "storages.backends.s3.S3Storage",
-            "OPTIONS": {"bucket_name": bucket, "file_overwrite": False, "use_threads": False},
-        },
+        "default": {"BACKEND": "intricacy_web.s3.Bucket", "OPTIONS": {"bucket_name": bucket}},
         "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
     }
 STATIC_URL = "/static/"

@@ -1,17 +1,19 @@
-import os
-from collections.abc import Iterable
-from wsgiref.types import StartResponse, WSGIEnvironment
+"""The application for `manage.py runserver`, and for a web server other than `intricacy serve`."""
 
-from django.conf import settings
-from django.core.wsgi import get_wsgi_application
+import os
+
+import django
+from django.db import connections
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "intricacy_web.settings")
-_django = get_wsgi_application()
+django.setup(set_prefix=False)
 
+from intricacy_web.operations import key_check, occupancy, schema  # noqa: E402
+from intricacy_web.operations.gateway import Handler  # noqa: E402
 
-def application(request: WSGIEnvironment, start_response: StartResponse) -> Iterable[bytes]:
-    """Django, with the client's own address where throttles look for it."""
-    if settings.BEHIND_PROXY and (forwarded := request.get("HTTP_X_FORWARDED_FOR")):
-        # Our proxy wrote the last entry. Any before it are the client's own claims.
-        request["REMOTE_ADDR"] = forwarded.rpartition(",")[2].strip()
-    return _django(request, start_response)
+occupancy.occupy()
+schema.require_database()
+key_check.settle_key()
+connections.close_all()
+
+application = Handler()

@@ -33,13 +33,14 @@ class Installation:
         command = [sys.executable, "-m", "django", *arguments, "--settings=intricacy_web.settings"]
         return subprocess.check_output(command, env=self.environment, text=True)
 
-    def sql(self, query):
-        """Rows straight from the database, whatever state the server is in."""
+    def connect(self):
         url = self.environment.get("DATABASE_URL")
         file = self.data_dir / "intricacy.sqlite3"
-        with closing(
-            psycopg2.connect(url) if url else sqlite3.connect(file, timeout=30)
-        ) as database:
+        return psycopg2.connect(url) if url else sqlite3.connect(file, timeout=30)
+
+    def sql(self, query):
+        """Rows straight from the database, whatever state the server is in."""
+        with closing(self.connect()) as database:
             cursor = database.cursor()
             cursor.execute(query)
             return cursor.fetchall()

@@ -11,11 +11,12 @@ def main() -> None:
     from intricacy import cli
     from intricacy_web.commands.backup import backup, restore
     from intricacy_web.commands.demo import demo
+    from intricacy_web.commands.participant_key import new_participant_key
     from intricacy_web.commands.serve import serve
     from intricacy_web.commands.sign_in import sign_in
     from intricacy_web.commands.simulate import simulate
 
-    cli.main([demo, serve, sign_in, simulate, backup, restore, *cli.COMMANDS])
+    cli.main([demo, serve, sign_in, simulate, backup, restore, new_participant_key, *cli.COMMANDS])
 
 
 def _start_quickly() -> None:

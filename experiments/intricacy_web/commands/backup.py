@@ -36,7 +36,7 @@ def restore(
     ] = False,
 ) -> None:
     """Load a backup into SQLite or PostgreSQL. Stop the server and the workers first."""
-    options.start_django(data_dir)
+    options.start_django(data_dir, alone=True)
     from intricacy_web.operations.backups.restoring import restore_backup
 
     print(f"Restored {file} ({restore_backup(file, overwrite, print)})")

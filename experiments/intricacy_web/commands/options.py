@@ -23,10 +23,19 @@ DEFAULT_PORT = 8000
 DEFAULT_DATA_DIR = data_dir.DEFAULT
 
 
-def start_django(folder: Path) -> None:
-    """Set Django up on this data directory, for this process and those that it starts."""
+def start_django(folder: Path, alone: bool = False) -> None:
+    """Set Django up on this data directory, for this process and those that it starts.
+
+    A command that will need the database `alone` must not occupy it with a second connection.
+    """
     import django
 
     os.environ[data_dir.VARIABLE] = str(folder.expanduser().resolve())
     os.environ["DJANGO_SETTINGS_MODULE"] = "intricacy_web.settings"
     django.setup()
+    from intricacy_web.operations import occupancy
+
+    if alone:
+        occupancy.check_no_restore()
+    else:
+        occupancy.occupy()

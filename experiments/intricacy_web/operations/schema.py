@@ -5,7 +5,7 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management import call_command
-from django.db import connection, models
+from django.db import OperationalError, connection, models
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
 
@@ -14,12 +14,15 @@ from intricacy.errors import InputError
 Migration = tuple[str, str]
 Table = type[Any]  # a model class that the migrations built
 
-# Who is signed in, and who failed to, mean nothing elsewhere or later.
-PASSING_APPS = {"sessions", "axes"}
+# Who is signed in, who failed to, and which forms were sent mean nothing elsewhere or later.
+PASSING_APPS = {"sessions", "axes", "forms"}
 
 
 def applied_migrations() -> list[Migration]:
-    return sorted(MigrationRecorder(connection).applied_migrations())
+    try:
+        return sorted(MigrationRecorder(connection).applied_migrations())
+    except OperationalError as error:
+        raise InputError(f"The database cannot be reached: {str(error).strip()}") from error
 
 
 def migrate() -> None:

@@ -4,11 +4,14 @@ import ipaddress
 import multiprocessing
 import os
 import socket
+import sys
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
+import django
 from django.conf import settings
 from django.db import connections
 from granian import Granian
@@ -16,13 +19,9 @@ from granian.constants import HTTPModes, Interfaces
 from granian.log import LogLevels
 
 from intricacy.errors import InputError
-from intricacy_web.operations import schema
 from intricacy_web.operations.children import exit_with_parent
-from intricacy_web.participant_key import participant_key
 
-# Each thread holds a database connection, and PostgreSQL allows 100 by default.
-MAX_PROCESSES = 4
-THREADS = 4
+MAX_PROCESSES = 4  # each has its own lanes, and so its own database connections
 # Granian counts every open connection against this, and a browser holds several while it idles.
 CONNECTIONS_PER_PROCESS = 4096
 
@@ -54,23 +53,27 @@ class WebServer:
         # Granian shares its port, so a second server would start and take half the requests.
         if self._is_listening():
             raise InputError(f"Port {self.port} is in use. Free it, or choose another with --port.")
+        # Not at the top: the server's processes import this module before Django is set up.
+        from intricacy_web.operations import key_check, schema
+
         schema.migrate()
-        participant_key()  # made now, before several processes could each make their own
+        key_check.settle_key()
         # This process will have threads, which makes forking it unsafe.
         multiprocessing.set_start_method("spawn", force=True)
 
     def run(self) -> None:
         """Serve until interrupted. There is no access log: it would hold people's addresses."""
         connections.close_all()
+        _allow_many_connections()
         Granian(
-            "intricacy_web.wsgi:application",
+            "intricacy",
             address=self.host,
             port=self.port,
             interface=Interfaces.WSGI,
             http=HTTPModes.http1,
             websockets=False,
             workers=min(os.cpu_count() or 1, MAX_PROCESSES),
-            blocking_threads=THREADS,
+            blocking_threads=CONNECTIONS_PER_PROCESS,  # started as needed; see `gateway`
             backpressure=CONNECTIONS_PER_PROCESS,
             respawn_failed_workers=True,
             workers_kill_timeout=3,
@@ -90,11 +93,30 @@ class WebServer:
         return True
 
 
+def _allow_many_connections() -> None:
+    """Each is an open file, of which a process may have 256 on macOS and 1,024 on Linux."""
+    if sys.platform != "win32":
+        import resource
+
+        allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 2 * CONNECTIONS_PER_PROCESS
+        if most != resource.RLIM_INFINITY:
+            wanted = min(wanted, most)
+        if 0 <= allowed < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, most))
+
+
 def _load_application() -> Callable[..., Any]:
     exit_with_parent()
+    django.setup(set_prefix=False)
     from django.urls import get_resolver
 
-    from intricacy_web.wsgi import application
+    from intricacy_web.operations.gateway import Gateway, Handler
+    from intricacy_web.participant_key import participant_key
 
     get_resolver().reverse_dict  # noqa: B018 - imports the views now, not in someone's request
-    return application
+    with suppress(Exception):  # read now, no visit waits for the storage; if it is down, later
+        participant_key()
+    # A rating needs the interpreter a dozen times, and waits this long for each busy thread.
+    sys.setswitchinterval(0.001)
+    return Gateway(Handler())

@@ -31,7 +31,8 @@ class TestProduction(Faults):
         with run:
             setup.broker.kill()
             run.finish_early_participants()
-        assert health(setup) == (503, {"database": "ok", "broker": "down", "worker": "ok"})
+        parts = {"database": "ok", "storage": "ok", "broker": "down", "worker": "ok"}
+        assert health(setup) == (503, parts)
         assert not any(client.retries for client in run.clients)
         setup.broker.start()
         assert run.outcome() == undisturbed

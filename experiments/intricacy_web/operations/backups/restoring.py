@@ -19,11 +19,10 @@ from django.utils import timezone
 from pydantic import ValidationError
 
 from intricacy.errors import InputError
-from intricacy_web.operations import schema
+from intricacy_web.operations import occupancy, schema
 from intricacy_web.operations.backups.archive import FILE, MANIFEST, TABLE, Manifest
+from intricacy_web.operations.backups.erasures import erase_again, known_erasures
 from intricacy_web.operations.backups.saving import save_backup
-from intricacy_web.participant_key import participant_key
-from intricacy_web.results.heartbeat import worker_is_beating
 from intricacy_web.studies.bulk import insert_rows
 
 USERS_DATA = {"studies.study", "auth.user"}
@@ -39,44 +38,49 @@ PLAIN_FIELDS = (
 
 
 def restore_backup(path: Path, overwrite: bool, say: Callable[[str], None]) -> Manifest:
+    _has_data(overwrite)  # said first, so that nobody stops a server for nothing
+    with occupancy.alone():
+        manifest = _checked_manifest(path)
+        tables = schema.lasting_tables(manifest.migrations)
+        if _has_data(overwrite):
+            replaced = settings.DATA_DIR / f"replaced-{timezone.now():%Y%m%d-%H%M%S-%f}.zip"
+            save_backup(replaced)
+            say(f"What was here is saved in {replaced}. Delete it when you no longer need it.")
+        present = schema.all_tables(schema.applied_migrations())
+        replaced_files, erasures = schema.stored_files(present), known_erasures(present)
+
+        # SQLite can alter tables inside a transaction only if its key checks are off beforehand.
+        with (
+            ZipFile(path) as archive,
+            connection.constraint_checks_disabled(),
+            transaction.atomic(),
+        ):
+            _rebuild_tables(present, manifest.migrations)
+            _load_tables(archive, tables, manifest)
+            _migrate_forward()
+            erased = erase_again(erasures)
+            for name in manifest.files:
+                _load_file(archive, name)
+
+        if erased:
+            say(f"Erased again, having withdrawn or been screened out since the backup: {erased:,}")
+        for name in replaced_files - {*manifest.files, *manifest.missing_files}:
+            default_storage.delete(name)
+        schema.migrate()  # for what Django does after migrating, such as adding permissions
+    return manifest
+
+
+def _has_data(may_overwrite: bool) -> bool:
     present = schema.all_tables(schema.applied_migrations())
-    is_in_use = any(
+    has_data = any(
         table._base_manager.exists() for table in present if table._meta.label_lower in USERS_DATA
     )
-    if is_in_use and not overwrite:
+    if has_data and not may_overwrite:
         raise InputError(
             "This installation already has studies or accounts. Restore into an empty one, or "
             "add --overwrite to replace them."
         )
-    manifest = _checked_manifest(path)
-    tables = schema.lasting_tables(manifest.migrations)
-    if is_in_use:
-        if worker_is_beating():
-            raise InputError("Stop the server and the workers first: new ratings would be lost.")
-        replaced = settings.DATA_DIR / f"replaced-{timezone.now():%Y%m%d-%H%M%S}.zip"
-        save_backup(replaced)
-        say(f"What was here is saved in {replaced}. Delete it when you no longer need it.")
-    replaced_files = schema.stored_files(present)
-
-    # SQLite can alter tables inside a transaction only if its key checks are off beforehand.
-    with ZipFile(path) as archive, connection.constraint_checks_disabled(), transaction.atomic():
-        _rebuild_tables(present, manifest.migrations)
-        for table in tables:
-            _load_table(archive, table)
-            if table._base_manager.count() != manifest.rows[table._meta.label_lower]:
-                raise InputError(f"{path} is damaged: rows are missing from it.")
-        connection.check_constraints()
-        with connection.cursor() as cursor:
-            for statement in connection.ops.sequence_reset_sql(no_style(), tables):
-                cursor.execute(statement)
-        for name in manifest.files:
-            _load_file(archive, name)
-
-    participant_key.cache_clear()
-    for name in replaced_files - {*manifest.files, *manifest.missing_files}:
-        default_storage.delete(name)
-    schema.migrate()
-    return manifest
+    return has_data
 
 
 def _checked_manifest(path: Path) -> Manifest:
@@ -106,6 +110,27 @@ def _rebuild_tables(present: list[schema.Table], migrations: list[schema.Migrati
     everything = executor.migration_plan(executor.loader.graph.leaf_nodes())
     plan = [step for step in everything if (step[0].app_label, step[0].name) in migrations]
     executor.migrate(migrations, plan)
+
+
+def _load_tables(archive: ZipFile, tables: list[schema.Table], manifest: Manifest) -> None:
+    for table in tables:
+        _load_table(archive, table)
+        if table._base_manager.count() != manifest.rows[table._meta.label_lower]:
+            raise InputError(f"{archive.filename} is damaged: rows are missing from it.")
+    connection.check_constraints()
+    with connection.cursor() as cursor:
+        for statement in connection.ops.sequence_reset_sql(no_style(), tables):
+            cursor.execute(statement)
+
+
+def _migrate_forward() -> None:
+    def check_keys(action: str, *_: object) -> None:
+        # PostgreSQL alters no table while checks of its rows are waiting for the commit.
+        if action == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, check_keys)
+    executor.migrate(executor.loader.graph.leaf_nodes())
 
 
 def _load_table(archive: ZipFile, table: schema.Table) -> None:

@@ -6,20 +6,18 @@ import json
 import os
 import shutil
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from django.core.files.storage import default_storage
-from django.db import connection, transaction
 from django.utils import timezone
 
 from intricacy.errors import InputError
 from intricacy_web import participant_key
 from intricacy_web.operations import schema
 from intricacy_web.operations.backups.archive import FILE, MANIFEST, TABLE, Manifest
+from intricacy_web.studies.snapshot import snapshot
 
 BATCH_ROWS = 2000
 
@@ -44,12 +42,11 @@ def save_backup(path: Path) -> Manifest:
 
 
 def _write(archive: ZipFile) -> Manifest:
-    with _snapshot():
+    with snapshot():
         migrations = schema.applied_migrations()
         tables = schema.lasting_tables(migrations)
         rows = {table._meta.label_lower: _write_table(archive, table) for table in tables}
         files = sorted(schema.stored_files(tables))
-    participant_key.participant_key()
     files.append(participant_key.FILE_NAME)
     manifest = Manifest(made_at=timezone.now(), migrations=migrations, rows=rows, files=[])
     for name in files:
@@ -62,23 +59,6 @@ def _write(archive: ZipFile) -> Manifest:
             manifest.files.append(name)
     archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
     return manifest
-
-
-@contextmanager
-def _snapshot() -> Iterator[None]:
-    """Read every table as it stood at one moment, without holding up any writer."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "sqlite":
-            # Not atomic(), which the settings make take the write lock.
-            cursor.execute("BEGIN DEFERRED")
-            try:
-                yield
-            finally:
-                cursor.execute("ROLLBACK")
-        else:
-            with transaction.atomic():
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-                yield
 
 
 def _write_table(archive: ZipFile, table: schema.Table) -> int:
