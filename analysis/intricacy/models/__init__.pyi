@@ -21,7 +21,6 @@ from .fitting import KINDS as KINDS
 from .fitting import Fit as Fit
 from .fitting import Kind as Kind
 from .fitting import Runs as Runs
-from .fitting import Weight as Weight
 from .fitting import fit as fit
 from .inputs import Inputs as Inputs
 from .logistic import Logistic as Logistic
@@ -39,3 +38,4 @@ from .sources import read_study as read_study
 from .statistics import Accuracy as Accuracy
 from .statistics import Estimate as Estimate
 from .validation import MIN_IMAGES as MIN_IMAGES
+from .weights import Weight as Weight

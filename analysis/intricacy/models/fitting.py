@@ -3,7 +3,6 @@
 from functools import partial
 from typing import Literal, get_args
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from intricacy.errors import InputError
@@ -12,17 +11,17 @@ from intricacy.models.catalogue import load_model
 from intricacy.models.inputs import Inputs
 from intricacy.models.model import Model
 from intricacy.models.pso import RUNS, PsoLearner
-from intricacy.models.records import Floats, Integers, Numbers, Record, Rows
+from intricacy.models.records import Floats, Integers, Numbers, Record
 from intricacy.models.ridge import RidgeLearner
 from intricacy.models.sizes import size_notes
-from intricacy.models.statistics import CONFIDENCE, Accuracy, accuracy, margin, pearson
-from intricacy.models.threads import in_threads, one_blas_thread
+from intricacy.models.statistics import Accuracy, accuracy, margin, pearson
+from intricacy.models.threads import one_blas_thread
 from intricacy.models.validation import FOLDS, MIN_IMAGES, Learner, Split, out_of_fold
+from intricacy.models.weights import Weight, weights_of
 
 Kind = Literal["pso", "ridge", "deep"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 FIT_VERSION = 3  # Raise it with any change to the results, and stored fits are made again.
-RESAMPLES = 100
 
 
 class Runs(Record):
@@ -33,22 +32,6 @@ class Runs(Record):
     sd: float
     min: float
     max: float
-
-
-class Weight(Record):
-    """A weight, with its SD over the swarm's runs, and its spread over resampled images."""
-
-    measure: str
-    value: float
-    run_sd: float | None
-    resample_sd: float
-    low: float
-    high: float
-
-    @property
-    def stable(self) -> bool:
-        """Whether 95% of the resamples agree on its sign."""
-        return self.low > 0 or self.high < 0
 
 
 class Fit(Record):
@@ -87,22 +70,23 @@ def fit(inputs: Inputs, scores: ArrayLike, kind: Kind = "pso", seed: int = 0) ->
     """Fit a model to one score per image, and cross-validate it.
 
     The result depends on neither the names, the order of the images, nor the number of cores.
+    The seed is for the swarm and the resamples.
     """
     if kind not in KINDS:
         raise InputError(f"There is no kind of model '{kind}'. Choose from: {', '.join(KINDS)}.")
     scores = inputs.checked_scores(scores, MIN_IMAGES)
     start, notes = deep_start(inputs) if kind == "deep" else (None, ())
     learner = learner_for(kind, inputs, seed, start)
-    split = Split.of(inputs, scores, seed)
+    split = Split.of(inputs, scores)
     ordered, targets = inputs.take(split.order), scores[split.order]
     model, runs, run_sd = train(kind, learner, ordered, targets, seed)
     held_out = out_of_fold(learner, ordered, targets, split.folds)
     weights: tuple[Weight, ...] = ()
     if kind != "deep":
-        weights = _weights(model, run_sd, learner, ordered, targets, split.pictures, seed)
+        weights = weights_of(model, run_sd, ordered, targets, split.pictures, seed)
     if start:  # What the start has seen, this model has seen.
         model = model.model_copy(update={"fingerprints": start.fingerprints})
-    model = model.trained_on(ordered, margin(held_out - targets))
+    model = model.trained_on(ordered, margin(held_out - targets, split.pictures.max() + 1))
     as_given = split.order.argsort()
     return Fit(
         model=model,
@@ -160,36 +144,3 @@ def train(
         max=fitness.max(),
     )
     return pso.average(solutions, scores), runs, solutions.std(axis=0, ddof=1)
-
-
-def _weights(
-    model: Model,
-    run_sd: Floats | None,
-    learner: Learner,
-    inputs: Inputs,
-    scores: Floats,
-    pictures: Rows,
-    seed: int,
-) -> tuple[Weight, ...]:
-    count = pictures.max() + 1
-
-    def refit(drawn: Rows) -> list[float]:
-        rows = np.arange(len(scores)).repeat(np.bincount(drawn, minlength=count)[pictures])
-        return [term.weight for term in learner(inputs.take(rows))(scores[rows]).terms]
-
-    samples = np.random.default_rng(seed).integers(count, size=(RESAMPLES, count))
-    resampled = np.array(in_threads(refit, samples))
-    # NumPy's default quantiles of 100 values would enclose only 93% of their distribution.
-    tails = [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2]
-    low, high = np.quantile(resampled, tails, axis=0, method="weibull")
-    return tuple(
-        Weight(
-            measure=term.measure,
-            value=term.weight,
-            run_sd=None if run_sd is None else run_sd[index],
-            resample_sd=resampled[:, index].std(ddof=1),
-            low=low[index],
-            high=high[index],
-        )
-        for index, term in enumerate(model.terms)
-    )

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from intricacy.measures.compiled import compiled
-from intricacy.models.records import Floats, Record
+from intricacy.models.records import Floats, Record, Singles
 
 # Slopes are per standard deviation of x. The least is as good as a straight line. Anything steeper
 # than the greatest is a step, which fits noise.
@@ -35,21 +35,23 @@ def fit_logistic(x: Floats, scores: Floats) -> Logistic:
     return Logistic(left=left, right=right, centre=centre, slope=slope)
 
 
-def nearest_curves(x: Floats, sets: Floats, new: Floats) -> Floats:
+def nearest_curves(x: Floats, sets: Singles, new: Floats) -> Singles:
     """For each row of scores, the values at `new` of the best of a fixed grid of logistics.
 
-    They are right up to their level, which no correlation depends on.
+    They are right up to their level and gain, which no correlation depends on.
     """
     if x.min() == x.max():
-        return np.zeros((len(sets), len(new)))
+        return np.zeros((len(sets), len(new)), np.float32)
     centres = np.linspace(x.min(), x.max(), 16)[:, None]
     slopes = np.array([MIN_SLOPE, 1, 2.5, MAX_SLOPE])[:, None, None] / x.std()
     curves = np.tanh(slopes * (np.r_[x, new] - centres) / 2).reshape(-1, len(x) + len(new))
     curves -= curves[:, : len(x)].mean(axis=1, keepdims=True)
     curves /= np.linalg.norm(curves[:, : len(x)], axis=1, keepdims=True)
-    heights = sets @ curves[:, : len(x)].T
-    best = np.abs(heights).argmax(axis=1, keepdims=True)
-    return np.asarray(np.take_along_axis(heights, best, 1) * curves[best[:, 0], len(x) :])
+    heights = sets @ curves[:, : len(x)].T.astype(np.float32)
+    best = np.abs(heights).argmax(axis=1)
+    # Far out on a curve's tail, the values differ by less than single precision keeps of them.
+    at_new = (curves[:, len(x) :] - curves[:, [len(x)]]).astype(np.float32)
+    return np.asarray(np.sign(heights[np.arange(len(sets)), best, None]) * at_new[best])
 
 
 @compiled

@@ -1,74 +1,53 @@
-"""p-values from shuffling the scores and repeating a cross-validation.
+"""p-values from shuffling the scores and repeating the whole cross-validation.
 
 The textbook p-value of a fitted r is false, since the fit chose its parameters to make r large.
-The real scores get the same single split and the same quick fit as the shuffled ones, which is all
-that the test needs to be exact.
+Each shuffle gets all the images and the same folds, in every repeat, as the r that is tested.
 """
 
-from collections.abc import Callable, Mapping
-from itertools import product
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from intricacy.models.inputs import Inputs
-from intricacy.models.records import Floats, Rows
-from intricacy.models.statistics import within_folds
+from intricacy.models.records import Floats, Rows, Singles
+from intricacy.models.statistics import fold_shares, mean_of_folds
 from intricacy.models.threads import in_threads
-from intricacy.models.validation import fold_count
 
 PERMUTATIONS = 999
-# A test on a random part of a larger set is still exact. It only has less power.
-MAX_PERMUTED_IMAGES = 500
 
 # From training images, rows of scores for them, and test images, to a row of predictions for each.
-Trial = Callable[[Inputs, Floats, Inputs], Floats]
+# A row's level and gain do not matter, since no correlation depends on them.
+Trial = Callable[[Inputs, Singles, Inputs], Floats | Singles]
 
 
-class PermutationTest:
-    def __init__(
-        self, inputs: Inputs, scores: Floats, pictures: Rows, seed: int, permutations: int
-    ) -> None:
-        rng = np.random.default_rng(seed)
-        rows, picture = _sample(pictures, rng)
-        self.inputs = inputs.take(rows)
-        self._fold = picture % fold_count(picture.max() + 1)
-        shuffled = [rows[_shuffle(picture, rng)] for _ in range(permutations)]
-        self._sets = scores[np.array([rows, *shuffled])]
-
-    def p_values(self, trials: Mapping[str, Trial]) -> dict[str, float]:
-        """How often each predicts shuffled scores as well as the real ones."""
-        held_out = {name: np.empty_like(self._sets) for name in trials}
-
-        def hold_out(job: tuple[str, int]) -> None:
-            name, fold = job
-            held = self._fold == fold
-            train, test = (self.inputs.take(np.flatnonzero(rows)) for rows in (~held, held))
-            held_out[name][:, held] = trials[name](train, self._sets[:, ~held], test)
-
-        def p_value(predictions: Floats) -> float:
-            r = within_folds(predictions, self._sets, self._fold)
-            return float(np.mean(r >= r[0] - 1e-9))  # A tie must not be lost to rounding.
-
-        in_threads(hold_out, product(trials, range(self._fold.max() + 1)))
-        return dict(zip(trials, in_threads(p_value, held_out.values()), strict=True))
+def shuffles(scores: Floats, pictures: Rows, count: int, seed: int) -> Singles:
+    """Rows of standardised scores. A picture's move as one, to a picture with as many images."""
+    rng, sets = np.random.default_rng(seed), np.empty((count, len(scores)), np.float32)
+    standard = ((scores - scores.mean()) / scores.std()).astype(np.float32)
+    by_picture, sizes = pictures.argsort(kind="stable"), np.bincount(pictures)[pictures]
+    for size in np.unique(sizes):
+        rows = by_picture[sizes[by_picture] == size].reshape(-1, size)
+        places = rng.permuted(np.tile(np.arange(len(rows), dtype=np.int32), (count, 1)), axis=1)
+        moved = standard[rows][places]
+        sets[:, rows] = rng.permuted(moved, axis=2) if size > 1 else moved
+    return sets
 
 
-def _sample(pictures: Rows, rng: np.random.Generator) -> tuple[Rows, Rows]:
-    """Random rows, spread over as many pictures as can be, and a new number for each one's picture.
+def cross_validated(trials: Sequence[Trial], inputs: Inputs, sets: Singles, folds: Rows) -> Floats:
+    """The cross-validated Pearson r, as trials by rows of scores."""
 
-    The numbers rise with the rows, and with how many of the rows show the picture.
-    """
-    rows = rng.permutation(len(pictures))
-    rows = rows[pictures[rows].argsort(kind="stable")]
-    nth_copy = np.arange(len(rows)) - np.searchsorted(pictures[rows], pictures[rows])
-    lot = rng.permutation(pictures.max() + 1)[pictures]
-    rows = rows[np.lexsort((lot[rows], nth_copy))[:MAX_PERMUTED_IMAGES]]
-    keys = np.bincount(lot[rows])[lot[rows]] * len(pictures) + lot[rows]
-    return rows[keys.argsort(kind="stable")], np.unique(np.sort(keys), return_inverse=True)[1]
+    def hold_out(job: tuple[int, int]) -> Floats:
+        repeat, fold = job
+        known, new = np.flatnonzero(folds[repeat] != fold), np.flatnonzero(folds[repeat] == fold)
+        given = inputs.take(known), sets.take(known, axis=1), inputs.take(new)
+        return fold_shares((trial(*given) for trial in trials), sets.take(new, axis=1))
+
+    shares = np.array(in_threads(hold_out, np.ndindex(len(folds), folds.max() + 1)))
+    by_repeat = shares.reshape(len(folds), -1, *shares.shape[1:]).sum(axis=1)
+    return np.asarray(np.mean([mean_of_folds(sums) for sums in by_repeat], axis=0))
 
 
-def _shuffle(picture: Rows, rng: np.random.Generator) -> Rows:
-    """Copies share their errors, so a picture's scores move as one, to one with as many copies."""
-    copies = np.bincount(picture)
-    places = rng.permutation(len(copies))
-    return np.lexsort((rng.random(len(picture)), places[picture], copies[picture]))
+def p_value(r: float, by_chance: Floats) -> float:
+    """How often shuffled scores were predicted as well, with the real ones counted in."""
+    as_good = np.count_nonzero(by_chance >= r - 1e-6)  # A tie must not be lost to rounding.
+    return float((1 + as_good) / (1 + len(by_chance)))

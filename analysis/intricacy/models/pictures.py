@@ -26,9 +26,14 @@ NO_THUMBNAILS = (
 
 @dataclass(frozen=True)
 class Pictures:
-    """A number for each image, which it shares with its group and its copies, and what to say."""
+    """A number for each image, which it shares with its group and its copies.
+
+    Attributes:
+        split_copies: Whether some picture had too many copies for them to share a number.
+    """
 
     numbers: Rows
+    split_copies: bool
     notes: tuple[str, ...]
 
     @classmethod
@@ -41,7 +46,7 @@ class Pictures:
         members = np.bincount(joined[np.unique(declared, return_index=True)[1]])
         too_many = members[joined] > max((images.max() + 1) // MIN_PICTURES, 1)
         numbers = np.unique(np.where(too_many, -1 - declared, joined), return_inverse=True)[1]
-        return cls(numbers, tuple(_notes(inputs, numbers, too_many)))
+        return cls(numbers, bool(too_many.any()), tuple(_notes(inputs, numbers, too_many)))
 
 
 def image_numbers(inputs: Inputs) -> Rows:

@@ -6,15 +6,15 @@ from intricacy.measures import PAPER_MEASURES
 from intricacy.models.inputs import Inputs
 from intricacy.models.logistic import fit_logistic
 from intricacy.models.model import Model, make_terms
-from intricacy.models.records import Floats
-from intricacy.models.swarm import ITERATIONS, RUNS_PER_BATCH, Swarm
+from intricacy.models.records import Floats, Singles
+from intricacy.models.swarm import RUNS_PER_BATCH, Swarm
 from intricacy.models.threads import in_threads
 
 RUNS = 1000
 # Each fold and resample gets fewer. Their mean is noisier, which can only lower its accuracy.
 VALIDATION_RUNS = 16
-# For the thousands of fits of a permutation test. On new images, these predict no worse.
-TRIAL_RUNS, TRIAL_ITERATIONS = RUNS_PER_BATCH, 5
+# Stands for the swarm's stopping short of the optimum, along directions in which little varies.
+STAND_IN_PENALTY = 3e-4
 
 
 class PsoLearner:
@@ -33,18 +33,21 @@ class PsoLearner:
         return inputs.available(PAPER_MEASURES)
 
     def __call__(self, scores: Floats) -> Model:
-        return self.average(self._solutions(scores, ITERATIONS), scores)
+        batches = [self._swarm.run_batch(scores, seed)[0] for seed in self._seeds]
+        return self.average(np.concatenate(batches) * self._varies, scores)
 
-    def predict_each(self, sets: Floats, new: Inputs) -> Floats:
-        """What a short search would predict, for each row of scores."""
-        scaled = (new.matrix(self._names) - self._low) / self._span
-        found = (self._solutions(scores, TRIAL_ITERATIONS).mean(axis=0) for scores in sets)
-        return np.array(
-            [
-                fit_logistic(self._scaled @ weights, scores)(scaled @ weights)
-                for weights, scores in zip(found, sets, strict=True)
-            ]
-        )
+    def predict_each(self, sets: Singles, new: Inputs) -> Singles:
+        """A stand-in for the 50,000 searches of a permutation test: least squares.
+
+        On shuffled scores, its cross-validated r spreads as widely as the swarm's or more, so p
+        errs upwards. `benchmarks.significance` checks that.
+        """
+        centre = self._scaled.mean(axis=0)
+        known = self._scaled - centre
+        others = (new.matrix(self._names) - self._low) / self._span - centre
+        covariance = known.T @ known / len(known) + STAND_IN_PENALTY * np.eye(len(centre))
+        onto_new = np.linalg.solve(covariance, others.T) / len(known)
+        return sets @ known.astype(np.float32) @ onto_new.astype(np.float32)
 
     def search(self, scores: Floats) -> tuple[Floats, Floats]:
         """The weights and the fitness of every run, found on all cores."""
@@ -59,7 +62,3 @@ class PsoLearner:
             terms=make_terms(self._names, self._low, self._span, weights),
             logistic=fit_logistic(self._scaled @ weights, scores),
         )
-
-    def _solutions(self, scores: Floats, iterations: int) -> Floats:
-        batches = [self._swarm.run_batch(scores, seed, iterations)[0] for seed in self._seeds]
-        return np.asarray(np.concatenate(batches) * self._varies)

@@ -9,7 +9,7 @@ from intricacy.measures import MEASURES
 from intricacy.models.features import FEATURES
 from intricacy.models.inputs import Inputs
 from intricacy.models.model import Model, Term
-from intricacy.models.records import Floats, Rows
+from intricacy.models.records import Floats, Rows, Singles
 
 # The design is scaled to a total variance of about 1, so one range of penalties serves any.
 PENALTIES = np.logspace(-3, 2, 21)
@@ -27,6 +27,8 @@ class RidgeLearner:
         start: A deep model to keep as much of as the scores bear out, learning only the rest.
         groups: Sets of images that were scored on separate scales, so that only differences within
             a set mean anything.
+        distinct: The rows to choose the penalty on, if others repeat them. A repeated row would
+            pass for proof that the scores have no noise, and the penalty would all but vanish.
     """
 
     def __init__(
@@ -35,10 +37,11 @@ class RidgeLearner:
         deep: bool = False,
         start: Model | None = None,
         groups: Rows | None = None,
+        distinct: Rows | None = None,
     ) -> None:
         self._deep, self._start = deep, start
         self._names = FEATURES if deep else inputs.available([*MEASURES, *FEATURES])
-        self._groups = np.zeros(len(inputs), np.intp) if groups is None else groups
+        self._sets = [slice(None)] if groups is None else [groups == g for g in np.unique(groups)]
         values = inputs.matrix(self._names)
         self._limits = list(zip(values.min(axis=0), values.max(axis=0), strict=True))
         share = np.full(len(self._names), (FEATURES_SHARE if deep else 1) / len(self._names))
@@ -61,12 +64,14 @@ class RidgeLearner:
         # Solve in the smaller of the two spaces: that of the images, or that of the columns.
         self._dual = design.shape[0] < design.shape[1]
         self._gram = design @ design.T if self._dual else design.T @ design
-        self._sample = np.linspace(0, len(design) - 1, min(len(design), TUNING_IMAGES), dtype=int)
+        rows = np.arange(len(design)) if distinct is None else distinct
+        self._sample = rows[np.linspace(0, len(rows) - 1, min(len(rows), TUNING_IMAGES), dtype=int)]
         self._spectrum = self._sample_spectrum()
 
     def __call__(self, scores: Floats, penalty: float | None = None) -> Model:
         penalties = PENALTIES if penalty is None else np.array([penalty])
-        (weights,), (kept,) = self._learn(scores[None], penalties)
+        (solution,), (kept,) = self._learn(scores[None], penalties)
+        weights = (solution @ self._design if self._dual else solution) * self._gain
         count = len(self._names)
         terms = tuple(
             Term(measure=name, offset=mean, scale=sd, weight=weight, limits=limits)
@@ -90,29 +95,36 @@ class RidgeLearner:
             embedding=embedding if self._deep else None,
         )
 
-    def predict_each(self, sets: Floats, new: Inputs) -> Floats:
+    def predict_each(self, sets: Floats | Singles, new: Inputs) -> Floats:
         """What the model of each row of scores would predict, without making those models."""
-        weights, kept = self._learn(sets, PENALTIES)
+        solutions, kept = self._learn(sets, PENALTIES)
         values = new.matrix(self._names).clip(*np.transpose(self._limits))
         design = np.hstack([values, new.embedded()]) if self._deep else values
-        found = sets.mean(axis=1, keepdims=True) + weights @ ((design - self._mean) / self._sd).T
+        columns = ((design - self._mean) * (self._gain / self._sd)).T.astype(solutions.dtype)
+        found = solutions @ (self._design @ columns if self._dual else columns)
+        found = found + sets.mean(axis=1, keepdims=True)
         if self._start:
             found += np.outer(kept, self._start.combine(new) - self._opinion.mean())
         return np.asarray(found)
 
-    def _learn(self, sets: Floats, penalties: Floats) -> tuple[Floats, Floats]:
-        """For each row of scores, the weights per SD, and the share of the start that is kept."""
-        targets, opinion = self._centred(sets.T.copy()).T, self._centred(self._opinion.copy())
+    def _learn(self, sets: Floats | Singles, penalties: Floats) -> tuple[NDArray[Any], Floats]:
+        """For each row of scores, the solution, and the share of the start that is kept."""
+        targets = self._centred(sets.astype(np.float64).T).T
+        opinion = self._centred(self._opinion.copy())
         chosen, kept = self._tune(targets[:, self._sample], opinion[self._sample], penalties)
-        rests = (targets - np.outer(kept, opinion)).astype(self._design.dtype)
-        weights = np.empty((len(sets), len(self._gain)))
+        rests = targets - np.outer(kept, opinion) if self._start else targets
+        rests = rests.astype(self._design.dtype, copy=False)
+        sides = rests if self._dual else rests @ self._design
+        solutions = np.empty_like(sides)
         for penalty in np.unique(chosen).tolist():
-            weights[chosen == penalty] = self._solve(rests[chosen == penalty], penalty)
-        return weights * self._gain, kept
+            shifted = self._gram.copy()
+            shifted.flat[:: len(shifted) + 1] += penalty
+            solutions[chosen == penalty] = np.linalg.solve(shifted, sides[chosen == penalty].T).T
+        return solutions, kept
 
     def _centred(self, values: Floats) -> Floats:
-        for group in np.unique(self._groups):
-            values[self._groups == group] -= values[self._groups == group].mean(axis=0)
+        for rows in self._sets:
+            values[rows] -= values[rows].mean(axis=0)
         return values
 
     def _sample_spectrum(self) -> tuple[Floats, Floats]:
@@ -144,10 +156,3 @@ class RidgeLearner:
         cost = freedom * np.log(misfit) - np.log(precision).sum(axis=0) + np.log(information)
         best = cost.argmin(axis=1)
         return penalties[best], kept[np.arange(len(best)), best]
-
-    def _solve(self, targets: Floats, penalty: float) -> Floats:
-        shifted = self._gram.copy()
-        shifted.flat[:: len(shifted) + 1] += penalty
-        if self._dual:
-            return np.linalg.solve(shifted, targets.T).T @ self._design
-        return np.linalg.solve(shifted, (targets @ self._design).T).T

@@ -5,13 +5,13 @@ taken within folds. Pooling would be biased, since each fold's model has a level
 own that depend on the other folds' scores: a model that knows nothing would correlate negatively.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import stdtrit
 
-from intricacy.models.records import Floats, Record, Rows
+from intricacy.models.records import Floats, Record, Rows, Singles
 
 CONFIDENCE = 0.95
 # Each held-out image also trained the other folds' models, which the jackknife cannot see. For a
@@ -77,19 +77,32 @@ def accuracy(
     )
 
 
-def within_folds(predictions: Floats, scores: Floats, fold: Rows) -> Floats:
-    """The mean of the folds' Pearson r, for each row of predictions and of scores.
+def fold_shares(predictors: Iterable[Floats | Singles], scores: Singles) -> Floats:
+    """What one fold adds to `mean_of_folds`, for each predictor and each of its rows of scores."""
 
-    Each fold is weighted by the spread of its scores, which cancels the bias of r in a small fold.
-    """
-    sums = _moments(predictions, scores, fold) @ _membership(fold)
-    return _ratio(*_weighted_r(sums).sum(axis=-1))
+    def centred(rows: Floats | Singles) -> Floats | Singles:
+        shifted = rows - rows[:, :1]  # so that a constant leaves no rounding error
+        shifted -= shifted.mean(axis=1, keepdims=True)
+        return shifted
+
+    y = centred(scores)
+    yy = np.vecdot(y, y)
+    sums = [(np.vecdot(x, y), np.vecdot(x, x), yy) for x in map(centred, predictors)]
+    return _weighted_r(np.array(sums, np.float64).swapaxes(0, 1))
+
+
+def mean_of_folds(shares: Floats) -> Floats:
+    """From the sum of the folds' weighted r, and the sum of their weights."""
+    return _ratio(*shares)
 
 
 def correlation(
     predictions: Floats, scores: Floats, folds: Rows, pictures: Rows | None = None
 ) -> Jackknife:
-    """`within_folds`, averaged over the repeats."""
+    """The mean of the folds' Pearson r, averaged over the repeats.
+
+    Each fold is weighted by the spread of its scores, which cancels the bias of r in a small fold.
+    """
     pictures = np.arange(len(scores)) if pictures is None else pictures
     _, first, sizes = np.unique(pictures, return_index=True, return_counts=True)
     values, without = [], []
@@ -103,8 +116,8 @@ def correlation(
         moved = own[[3, 3, 4]] * own[[4, 3, 4]] / np.maximum(np.bincount(row)[fold] - sizes, 1)
         rest = sums[:, fold] - own[:3] - moved
         rest[np.abs(rest) < 1e-12 * np.abs(sums[:, fold])] = 0
-        values.append(_ratio(*total))
-        without.append(_ratio(*(total - parts[:, fold] + _weighted_r(rest))))
+        values.append(mean_of_folds(total))
+        without.append(mean_of_folds(total - parts[:, fold] + _weighted_r(rest)))
     return Jackknife(float(np.mean(values)), np.mean(without, axis=0), bool(folds.any()))
 
 
@@ -113,15 +126,10 @@ def pearson(predictions: Floats, scores: Floats) -> float:
     return correlation(predictions[None], scores, np.zeros((1, len(scores)), np.intp)).value
 
 
-def margin(errors: Floats) -> float:
+def margin(errors: Floats, pictures: int | None = None) -> float:
     """How far a new image's prediction may be off: the conformal quantile of held-out errors."""
-    level = min(CONFIDENCE * (1 + 1 / errors.shape[-1]), 1)
+    level = min(CONFIDENCE * (1 + 1 / (pictures or errors.shape[-1])), 1)
     return float(np.quantile(np.abs(errors), level))
-
-
-def _moments(predictions: Floats, scores: Floats, fold: Rows) -> Floats:
-    x, y = _centred(predictions, fold), _centred(scores, fold)
-    return np.array([x * y, x * x, y * y])
 
 
 def _membership(fold: Rows) -> Floats:

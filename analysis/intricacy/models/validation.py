@@ -34,7 +34,7 @@ class Split:
     notes: tuple[str, ...]
 
     @classmethod
-    def of(cls, inputs: Inputs, scores: Floats, seed: int) -> Self:
+    def of(cls, inputs: Inputs, scores: Floats) -> Self:
         numbers = image_numbers(inputs)
         if (different := numbers.max() + 1) < MIN_IMAGES:
             raise InputError(
@@ -44,7 +44,7 @@ class Split:
         order = np.lexsort((scores, numbers))
         pictures = Pictures.of(inputs.take(order))
         notes = pictures.notes + (() if inputs.fingerprints else (NO_THUMBNAILS,))
-        return cls(order, pictures.numbers, draw_folds(pictures.numbers, seed), notes)
+        return cls(order, pictures.numbers, draw_folds(pictures.numbers), notes)
 
 
 def fold_count(pictures: int) -> int:
@@ -52,11 +52,14 @@ def fold_count(pictures: int) -> int:
     return min(max(pictures // MIN_IN_FOLD, 2), FOLDS)
 
 
-def draw_folds(numbers: Rows, seed: int) -> Rows:
-    """Repeats by images. Copies share a fold, or a model would be tested on what it has seen."""
+def draw_folds(numbers: Rows) -> Rows:
+    """Repeats by images. Copies share a fold, or a model would be tested on what it has seen.
+
+    The draw takes no seed, so that nobody can try seeds until the figures please.
+    """
     count = numbers.max() + 1
     repeats = np.clip(1500 // count, 1, 10)  # The luck of one split matters less in a large set.
-    rng = np.random.default_rng(seed)
+    rng = np.random.default_rng(0)
     return np.array([rng.permutation(count)[numbers] % fold_count(count) for _ in range(repeats)])
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -16,7 +17,10 @@ from intricacy.models import (
     Fit,
     Inputs,
     Weight,
+    size_notes,
 )
+from intricacy.models.pictures import Pictures, group_leaders
+from intricacy.models.weights import RESAMPLES
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,29 @@ class Modelled:
     fit: Fit
     inputs: Inputs
     comparison: Comparison
+
+    resamples = RESAMPLES
+
+    @cached_property
+    def _grouping(self) -> Pictures:
+        return Pictures.of(self.inputs)
+
+    @property
+    def pictures(self) -> int:
+        """How many the images count as, with groups and copies taken as one."""
+        return int(self._grouping.numbers.max()) + 1
+
+    @property
+    def declared_groups(self) -> bool:
+        return len(set(group_leaders(self.inputs))) < len(self.inputs)
+
+    @property
+    def split_copies(self) -> bool:
+        return self._grouping.split_copies
+
+    @property
+    def size_notes(self) -> tuple[str, ...]:
+        return size_notes(self.inputs.names, self.inputs.sizes)
 
     @property
     def own(self) -> Contender:

@@ -1,8 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
-from intricacy.models import BASELINES, Comparison, Inputs, compare, fit
-from intricacy.models.permutation import PermutationTest
+from intricacy.models import BASELINES, Comparison, Inputs, Needs, compare, fit, read_study
+from intricacy.models.permutation import cross_validated, shuffles
+from intricacy.models.ridge import RidgeLearner
+from intricacy.models.validation import Split, draw_folds
 
 
 @pytest.fixture(scope="module")
@@ -58,35 +62,62 @@ def test_a_single_measure_is_cross_validated_too(compared):
         assert compared[name].cv.pearson.value < compared[name].train_pearson - 0.1
 
 
-@pytest.mark.parametrize("count", [20, 300, 600])
-def test_a_permutation_keeps_copies_together(simulate, count):
-    pictures = np.random.default_rng(0).permutation(np.r_[:count, : count // 2, : count // 4])
-    inputs = simulate(count)[0].take(pictures)
-    test = PermutationTest(inputs, pictures * 1.0, pictures, seed=0, permutations=9)
-    assert len(test.inputs) == min(len(pictures), 500)
-    assert len(set(test.inputs.names)) == min(count, 500)
-
-    def trial(known, sets, new):
-        assert not set(known.names) & set(new.names)
-        for row in sets:  # Each picture has one score, and each score one picture.
-            assert len({*zip(known.names, row, strict=True)}) == len({*known.names}) == len({*row})
-        assert [f"{score:.0f}.png" for score in sets[0]] == known.names
-        assert (sets[1:] != sets[0]).mean() > 0.7
-        return np.zeros((len(sets), len(new)))
-
-    test.p_values({"constant": trial})
+def test_a_shuffle_moves_a_pictures_scores_as_one_to_a_picture_as_large():
+    pictures = np.random.default_rng(0).permutation(np.r_[:40, :20, :10])
+    sets = shuffles(pictures * 1.0, pictures, 9, seed=0)
+    sources = (sets * pictures.std() + pictures.mean()).round().astype(int)
+    sizes = np.bincount(pictures)
+    assert (sizes[sources] == sizes[pictures]).all()
+    assert [len({*zip(pictures, row, strict=True)}) for row in sources] == [40] * 9
+    assert (np.sort(sources) == np.sort(pictures)).all()
+    assert (sources != pictures).mean() > 0.8
 
 
 def test_a_permutation_test_never_trains_on_what_it_predicts(simulate):
-    shared = []
+    (inputs, scores), shared = simulate(), []
 
     def trial(known, sets, new):
         shared.append(set(known.names) & set(new.names))
-        return np.zeros((len(sets), len(new)))
+        return np.full((len(sets), len(new)), 0.1)
 
-    test = PermutationTest(*simulate(), np.arange(40), seed=0, permutations=9)
-    assert test.p_values({"constant": trial}) == {"constant": 1}
-    assert shared == [set()] * 5
+    rows = np.arange(40)
+    assert not cross_validated(
+        [trial], inputs, shuffles(scores, rows, 9, 0), draw_folds(rows)
+    ).any()
+    assert shared == [set()] * 50
+
+
+@pytest.mark.parametrize(("count", "group_size"), [(24, 1), (36, 3), (800, 1)])
+def test_p_is_the_rank_of_the_printed_r_among_those_printed_for_shuffles(
+    simulate, count, group_size, monkeypatch
+):
+    monkeypatch.setattr("intricacy.models.weights.RESAMPLES", 2)
+    inputs, scores = simulate(count, noise=count / 30)
+    inputs = replace(inputs, groups=[str(row // group_size) for row in range(count)])
+    split = Split.of(inputs, scores)
+    ordered, sets = inputs.take(split.order), shuffles(scores[split.order], split.pictures, 9, 0)
+    printed = np.array([fit(ordered, row, "ridge").cv.pearson.value for row in sets])
+
+    def ridge(known, sets, new):
+        return RidgeLearner(known).predict_each(sets, new)
+
+    assert cross_validated([ridge], ordered, sets, split.folds)[0] == pytest.approx(
+        printed, abs=1e-5
+    )
+    own = compare(fit(inputs, scores, "ridge"), inputs, (), permutations=9).contenders[0]
+    assert own.p == (1 + (printed >= own.cv.pearson.value).sum()) / 10
+
+
+def test_the_seed_moves_p_only_by_monte_carlo_error(shared_data):
+    folder = shared_data / "patterns/set1"
+    needs = Needs(["contrast", "regions", "edge_density", "compression_ratio"])
+    inputs, scores = read_study(
+        folder / "expected-scores.csv", folder / "images", None, needs, print
+    )
+    fits = (fit(inputs, scores, "ridge", seed) for seed in range(4))
+    p = np.array([compare(each, inputs, ["regions"]).contenders[-1].p for each in fits])
+    assert len(set(p)) > 1
+    assert np.abs(p - p.mean()).max() < 3 * np.sqrt(p.mean() * (1 - p.mean()) / 1000)
 
 
 def test_a_measure_that_falls_is_as_significant_as_one_that_rises(simulate):

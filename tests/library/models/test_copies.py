@@ -24,11 +24,11 @@ def doubled(simulate, draw):
 
 
 def test_a_picture_and_its_crop_share_every_fold_and_are_named(doubled):
-    split = Split.of(doubled, np.arange(40.0), 0)
+    split = Split.of(doubled, np.arange(40.0))
     folds = split.folds[:, split.order.argsort()]
     assert (folds[:, :20] == folds[:, 20:]).all()
     assert split.pictures.max() == 19
-    assert "0.png, 20.png" in Split.of(doubled.take(np.arange(21)), np.arange(21.0), 0).notes[0]
+    assert "0.png, 20.png" in Split.of(doubled.take(np.arange(21)), np.arange(21.0)).notes[0]
 
 
 def test_copies_do_not_make_noise_predictable(doubled):

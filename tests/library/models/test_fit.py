@@ -10,7 +10,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 from intricacy import InputError
 from intricacy.measures import MEASURES, PAPER_MEASURES
-from intricacy.models import MIN_IMAGES, Fit, Inputs, fit, fitting, swarm, threads
+from intricacy.models import MIN_IMAGES, Fit, Inputs, fit, swarm, threads
 from intricacy.models.pictures import image_numbers
 from intricacy.models.pso import PsoLearner
 from intricacy.models.ridge import RidgeLearner
@@ -68,7 +68,7 @@ def test_shuffled_scores_are_not_predicted_above_chance(rs1, kind):
     inputs, scores = rs1
     rng = np.random.default_rng(0)
     shuffled = np.array([rng.permutation(scores) for _ in range(100)])
-    folds = draw_folds(image_numbers(inputs), 0)[:1]
+    folds = draw_folds(image_numbers(inputs))[:1]
     held_out = [out_of_fold(LEARNERS[kind], inputs, row, folds) for row in shuffled]
     r = [correlation(*pair, folds).value for pair in zip(held_out, shuffled, strict=True)]
     assert abs(np.mean(r)) < 3 * np.std(r) / np.sqrt(len(r))
@@ -94,7 +94,7 @@ def test_nothing_about_a_held_out_image_reaches_its_folds_model(simulate, kind):
 
 def test_copies_of_an_image_share_a_fold(simulate):
     twice = simulate()[0].take(np.tile(np.arange(40), 2))
-    folds = draw_folds(image_numbers(twice), 0)
+    folds = draw_folds(image_numbers(twice))
     assert (folds[:, :40] == folds[:, 40:]).all()
 
 
@@ -166,7 +166,7 @@ def test_the_runs_are_summarised_and_averaged(fitted, simulate):
 def test_a_weights_interval_leaves_out_5_in_100_of_its_distribution(simulate, monkeypatch):
     """The k-th smallest of 100 values has k / 101 of their distribution below it."""
     places = np.tile(np.arange(1, 101)[:, None] / 101, len(MEASURES))
-    monkeypatch.setattr(fitting, "in_threads", lambda refit, samples: places)
+    monkeypatch.setattr("intricacy.models.weights.in_threads", lambda refit, samples: places)
     weight = fit(*simulate(20), "ridge").weights[0]
     assert (weight.low, weight.high) == pytest.approx((0.025, 0.975))
     assert weight.resample_sd == pytest.approx(stdev(places[:, 0]))

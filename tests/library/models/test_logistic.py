@@ -4,7 +4,7 @@ from scipy.optimize import differential_evolution
 from scipy.special import expit
 
 from intricacy.models import fit_logistic
-from intricacy.models.logistic import sigmoid
+from intricacy.models.logistic import nearest_curves, sigmoid
 
 # The scores of Corchs et al. (2016) against the measures that Shen et al. (2024) published for
 # them, with the logistic fitted by an independent program.
@@ -51,6 +51,13 @@ def test_is_as_good_as_a_global_optimiser_on_skewed_noisy_data(seed):
         rng=0,
     )
     assert r_after_logistic(x, y) == pytest.approx(-best.fun, abs=0.002)
+
+
+def test_the_grid_follows_a_curve_far_out_on_its_tail():
+    x, new = np.r_[np.linspace(0, 1, 19), 40], np.array([0.1, 0.5, 0.9])
+    scores = np.where(x > 1, 9, x / 100)
+    (found,) = nearest_curves(x, scores[None].astype(np.float32), new)
+    assert np.corrcoef(found, new)[0, 1] > 0.99
 
 
 def test_a_step_is_not_followed():

@@ -3,7 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from intricacy.models import FEATURES, Inputs
+from intricacy.models import FEATURES, Inputs, fit
 from intricacy.models.ridge import PENALTIES, RidgeLearner
 
 SIZE = 300
@@ -106,3 +106,22 @@ def test_the_penalty_has_the_greatest_restricted_likelihood(simulate, count):
             costs.append(misfit - np.linalg.slogdet(inverse)[1] + np.log(inverse.sum()))
         expected = learner(scores, PENALTIES[np.argmin(costs)]).predict(inputs)
         assert learner(scores).predict(inputs) == pytest.approx(expected)
+
+
+def test_a_weights_interval_is_as_wide_as_the_weight_varies_between_studies():
+    """With about as many overlapping measures as images, as in a real study."""
+    rng = np.random.default_rng(0)
+    loadings = rng.normal(size=(4, len(FEATURES)))
+
+    def study():
+        causes = rng.normal(size=(30, 4))
+        values = causes @ loadings + rng.normal(0, 0.3, (30, len(FEATURES)))
+        inputs = Inputs([""] * 30, dict(zip(FEATURES, values.T, strict=True)))
+        return inputs, causes[:, 0] + rng.normal(0, 0.5, 30)
+
+    models = (RidgeLearner(inputs)(scores) for inputs, scores in (study() for _ in range(200)))
+    others = np.array([[term.weight for term in model.terms] for model in models])
+    intervals = [[(w.low, w.high) for w in fit(*study(), "ridge").weights] for _ in range(8)]
+    low, high = np.moveaxis(intervals, 2, 0)
+    assert 0.7 < np.median((high - low) / (2 * 1.96 * others.std(axis=0))) < 1.4
+    assert np.mean((low < others.mean(axis=0)) & (others.mean(axis=0) < high)) > 0.9
