@@ -1,5 +1,9 @@
 from django.urls import path
 
-from intricacy_web.exports.api import ExportView
+from intricacy_web.exports import api
 
-urlpatterns = [path("exports/<str:file>", ExportView.as_view(), name="export")]
+urlpatterns = [
+    path("exports/kept/", api.KeptFiles.as_view(), name="kept-files"),
+    path("exports/kept/<int:file_id>/", api.OneKeptFile.as_view(), name="kept-file"),
+    path("exports/<str:file>", api.ExportView.as_view(), name="export"),
+]

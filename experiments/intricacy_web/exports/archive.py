@@ -1,15 +1,16 @@
 """A whole study as a ZIP in the Psych-DS layout, from which its results can be computed again."""
 
 import io
-import json
 import re
 from collections.abc import Iterable, Iterator
-from itertools import chain
+from itertools import chain, repeat
 from time import gmtime
+from typing import TYPE_CHECKING, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from intricacy_web.exports import codebook, metadata
 from intricacy_web.exports.columns import Options
+from intricacy_web.exports.metadata import as_json
 from intricacy_web.reports.coding import as_rules
 from intricacy_web.reports.models import Criterion
 from intricacy_web.results import read
@@ -17,12 +18,17 @@ from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.images.reading import LostFileError, stimulus_png
 from intricacy_web.studies.models import Stimulus, Study
 
+if TYPE_CHECKING:
+    from intricacy.models import Fit
+
 BEHIND = (
     "The results are behind the ratings, so an archive would not reproduce them. Try again when "
     "the dashboard is up to date, or pause the study first. The single tables are available now."
 )
 LOST = "These images were lost from the server's storage, so this archive lacks them:"
 _UNPORTABLE = re.compile(r'[<>:"\\|?*]|^\.|[. ]$')
+CHUNK_BYTES = 2**16
+HELD_OUT = ("image", "picture", "repeat", "fold", "score", "prediction")
 LONGEST_NAME = 200  # bytes; file systems stop at 255
 
 
@@ -31,18 +37,24 @@ class _Pipe(io.RawIOBase):
 
     def __init__(self) -> None:
         self.chunks: list[bytes] = []
+        self.size = 0
 
     def write(self, data: bytes) -> int:  # type: ignore[override]
         self.chunks.append(data)
+        self.size += len(data)
         return len(data)
 
     def drain(self) -> bytes:
-        data, self.chunks = b"".join(self.chunks), []
+        data, self.chunks, self.size = b"".join(self.chunks), [], 0
         return data
 
 
 def archive_chunks(study: Study, options: Options, folder: str) -> Iterator[bytes]:
-    """The ZIP, in pieces. The tables are packed at once, so that a refusal precedes any output."""
+    """The ZIP, in pieces. All but the images is packed before this returns, in the caller's
+    snapshot. The images are read from storage as the pieces are asked for.
+    """
+    if codebook.is_behind(study):
+        raise ConflictError(BEHIND)
     chunks = _chunks(study, options, folder)
     return chain([next(chunks)], chunks)
 
@@ -56,12 +68,10 @@ def _chunks(study: Study, options: Options, folder: str) -> Iterator[bytes]:
             info.compress_type, info.external_attr = ZIP_DEFLATED, 0o644 << 16
             return info
 
-        _check_current(study)
         images = _image_paths(study)
         for path, content in _documents(study, options, images):
             with archive.open(member(path), "w") as file:
                 file.writelines(content)
-        _check_current(study)
         yield pipe.drain()
         lost = []
         for path, stimulus in images.items():
@@ -69,17 +79,11 @@ def _chunks(study: Study, options: Options, folder: str) -> Iterator[bytes]:
                 archive.writestr(member(path), stimulus_png(stimulus), compresslevel=0)
             except LostFileError:
                 lost.append(path)
-            yield pipe.drain()
+            if pipe.size >= CHUNK_BYTES:
+                yield pipe.drain()
         if lost:
             archive.writestr(member("MISSING-IMAGES.txt"), "\n".join([LOST, *lost, ""]))
     yield pipe.drain()
-
-
-def _check_current(study: Study) -> None:
-    """The results must follow from the data, and the data be as the request found them."""
-    is_unchanged = Study.objects.filter(pk=study.pk, data_version=study.data_version).exists()
-    if not is_unchanged or codebook.is_behind(study):
-        raise ConflictError(BEHIND)
 
 
 def _documents(
@@ -88,21 +92,30 @@ def _documents(
     from intricacy.criteria.files import CRITERIA_COLUMNS, criterion_row
     from intricacy.tables import csv_chunks
 
-    fit = read.whole_fit(study)
-    yield "dataset_description.json", _json(metadata.dataset_description(study, options))
-    yield "README.md", [metadata.readme(study).encode()]
-    yield "materials/study.json", _json(metadata.settings(study, images))
+    scoring, fit = read.scoring(study), read.whole_fit(study)
+    has_folds = fit is not None and fit.held_out_in is not None
+    yield "dataset_description.json", [as_json(metadata.dataset_description(study, options))]
+    yield "README.md", [metadata.readme(study, has_folds).encode()]
+    yield "materials/study.json", [as_json(metadata.settings(study, images))]
     yield "documentation/codebook.csv", csv_chunks(*codebook.contents(study, "codebook", options))
     for name in codebook.TABLES:
         yield metadata.data_path(name), csv_chunks(*codebook.contents(study, name, options))
     if criteria := as_rules(Criterion.objects.filter(codebook__study=study)):
         yield "materials/criteria.csv", csv_chunks(CRITERIA_COLUMNS, map(criterion_row, criteria))
+    if scoring.images:
+        yield "results/summary.json", [as_json(metadata.summary(scoring))]
     if fit:
-        yield "results/model.json", _json(fit.model.to_dict())
+        yield "results/model.json", [as_json(fit.model.to_dict())]
+        yield "results/held-out.csv", csv_chunks(HELD_OUT, _held_out(fit))
 
 
-def _json(document: object) -> list[bytes]:
-    return [json.dumps(document, ensure_ascii=False, indent=2).encode(), b"\n"]
+def _held_out(fit: "Fit") -> Iterator[tuple[Any, ...]]:
+    """Under `HELD_OUT`. Fits of 0.2.0 and before did not store their folds and pictures."""
+    unknown = [None] * len(fit.names)
+    pictures = unknown if fit.pictures is None else [int(one) + 1 for one in fit.pictures]
+    for at, predictions in enumerate(fit.out_of_fold.tolist()):
+        folds = unknown if fit.held_out_in is None else [int(k) + 1 for k in fit.held_out_in[at]]
+        yield from zip(fit.names, pictures, repeat(at + 1), folds, fit.scores.tolist(), predictions)
 
 
 def _image_paths(study: Study) -> dict[str, Stimulus]:

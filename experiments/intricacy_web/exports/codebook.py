@@ -12,12 +12,17 @@ from intricacy_web.studies.models import Study
 TABLES = {table.name: table for table in (RATINGS, PARTICIPANTS, ANSWERS, IMAGES, FITS)}
 HEADER = ("table", "column", "type", "description")
 SIMULATED = "This study is simulated. Its ratings say nothing about how people see these images."
-BEHIND = "The scores and fits are behind the ratings: the workers had not caught up at export."
+BEHIND = (
+    "The scores and fits are behind the ratings: the workers had not caught up at export. Someone "
+    "who had just finished is 'included' even if their ratings cannot be scored."
+)
 CONVENTIONS = (
     "An empty cell means that there is no value. Times are ISO 8601, in UTC.",
-    "CSV files are UTF-8. In them, text that starts with =, +, -, @, a tab or a carriage return, "
-    "after any apostrophes, has one apostrophe put before it, so that no spreadsheet runs it as a "
-    "formula. Intricacy's readers remove it. Numbers, and workbooks, have none.",
+    "CSV files are UTF-8. So that no spreadsheet runs text as a formula, an apostrophe is put "
+    "before =, +, - or @ (and any quotes or apostrophes before it) where the text starts with it, "
+    "or where it follows a semicolon, a tab or a line break. Text that starts with a tab or a "
+    "carriage return gets one too. Intricacy's readers remove them. Numbers, and workbooks, have "
+    "none.",
 )
 
 

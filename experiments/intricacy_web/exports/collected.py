@@ -7,6 +7,7 @@ from django.db.models import (
     BooleanField,
     Case,
     Count,
+    Exists,
     Expression,
     OuterRef,
     Q,
@@ -22,13 +23,14 @@ from intricacy_web.exports.columns import Column, ExportTable, Options, utc_time
 from intricacy_web.participation.models import Answer, Exclusion, Incident, Trial, Visit
 from intricacy_web.reports import coding
 from intricacy_web.reports.models import Code, Criterion
+from intricacy_web.results import read
 from intricacy_web.studies.models import Study
 
 PARTICIPANT = "The participant's label in this study. It is not an outside ID."
 OUTSIDE_ID = "The ID that came with the visit, such as a Prolific or SONA ID."
 INCLUDED = (
-    "TRUE if the row enters the analysis: the participant finished, is not excluded and is no "
-    "preview, and a rating is from a main or repeat trial."
+    "TRUE if the row enters the analysis: the participant finished, is not excluded, is no "
+    "preview and can be scored (see left_out), and a rating is from a main or repeat trial."
 )
 
 
@@ -37,7 +39,7 @@ def visits(study: Study, options: Options) -> QuerySet[Visit]:
 
 
 def _ratings(study: Study, options: Options) -> QuerySet[Trial]:
-    analysed = Q(visit__in=study.visits.usable(), kind__in=[Trial.Kind.MAIN, Trial.Kind.REPEAT])
+    analysed = Q(visit__in=read.retained(study), kind__in=[Trial.Kind.MAIN, Trial.Kind.REPEAT])
     return (
         Trial.objects.filter(visit__in=visits(study, options), rating__isnull=False)
         .annotate(included=_is(analysed))
@@ -49,13 +51,13 @@ def _participants(study: Study, options: Options) -> QuerySet[Visit]:
     # Those screened out come last, by their random labels: a place in the order would date them.
     label_if_out = Case(When(status=Visit.Status.SCREENED_OUT, then="label"), default=Value(""))
     listed = visits(study, options).order_by(label_if_out, "pk")
-    return listed.annotate(included=_is(Q(pk__in=study.visits.usable())))
+    return listed.annotate(included=_is(Q(pk__in=read.retained(study))))
 
 
 def _answers(study: Study, options: Options) -> QuerySet[Answer]:
     return (
         Answer.objects.filter(visit__in=visits(study, options))
-        .annotate(included=_is(Q(visit__in=study.visits.usable())))
+        .annotate(included=_is(Q(visit__in=read.retained(study))))
         .order_by("visit", "position")
     )
 
@@ -124,6 +126,9 @@ _FLAGS = reduce(
     '[]",',
     cast(Expression, Cast("rater__flags", TextField())),
 )
+_OWN_CHECKS = Trial.objects.filter(
+    visit=OuterRef("pk"), kind=Trial.Kind.ATTENTION, rating__isnull=False
+)
 _LAST_DECISION = Exclusion.objects.filter(visit=OuterRef("pk")).order_by("-pk")
 
 PARTICIPANTS = ExportTable(
@@ -140,8 +145,10 @@ PARTICIPANTS = ExportTable(
         Column(
             "decision_reason",
             "text",
-            "The reason given when they were last excluded or restored.",
+            "The reason given when they were last excluded or restored. It may quote an outside "
+            "ID, and so is empty unless those were asked for.",
             Subquery(_LAST_DECISION.values("reason")[:1]),
+            may_identify=True,
         ),
         Column("left_out", "text", "Why their ratings cannot be scored, if so.", "rater__left_out"),
         Column("age", "integer", "In years, if they gave it."),
@@ -200,6 +207,12 @@ PARTICIPANTS = ExportTable(
             "text",
             "Signs of careless answers, separated by spaces. They exclude nobody.",
             _FLAGS,
+        ),
+        Column(
+            "attention_checks_failed",
+            "integer",
+            "How many attention checks they failed. Empty if they answered none.",
+            Case(When(Exists(_OWN_CHECKS), then=_count(Trial.objects.failed_checks()))),
         ),
     ],
     _participants,

@@ -1,7 +1,7 @@
 """One list of columns drives each export, its codebook and the archive's metadata."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, islice, repeat
 from typing import Any, Literal
 
@@ -14,6 +14,7 @@ from django.db.models import (
     QuerySet,
     Subquery,
     TextField,
+    Value,
 )
 
 from intricacy_web.studies.models import Study
@@ -34,7 +35,8 @@ class Column:
     type: Literal["text", "integer", "number", "boolean", "time"]
     description: str
     source: str | Expression | Subquery = ""  # where the query has it, if not under `name`
-    is_identifying: bool = False
+    is_identifying: bool = False  # absent without the option `outside_ids`
+    may_identify: bool = False  # empty without it
     # Where the query has only a key: the study's values by that key.
     lookup: Callable[[Study], Mapping[Any, Any]] | None = None
 
@@ -57,6 +59,9 @@ class ExportTable:
 
     def columns(self, options: Options) -> list[Column]:
         wanted = [c for c in self.own_columns if options.outside_ids or not c.is_identifying]
+        if not options.outside_ids:
+            empty = Value(None, TextField())
+            wanted = [replace(c, source=empty) if c.may_identify else c for c in wanted]
         return [*wanted, *self.late_columns(), SIMULATED]
 
     def header(self, options: Options) -> list[str]:

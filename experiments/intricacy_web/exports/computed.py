@@ -82,7 +82,9 @@ IMAGES = ExportTable(
         Column(
             "cv_prediction",
             "number",
-            "The score as predicted by a model fitted without this image.",
+            "The score as predicted by a model fitted without this image, in the first repeat of "
+            "the cross-validation. Its r with the score is not cv_pearson, which is taken within "
+            "folds and over all repeats: the archive has those, in results/held-out.csv.",
         ),
         Column("width", "integer", "In pixels, as shown and measured."),
         Column("height", "integer", "In pixels, as shown and measured."),

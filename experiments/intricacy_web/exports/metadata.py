@@ -1,16 +1,19 @@
 """What an archive says about itself."""
 
-from importlib.metadata import version
+import json
 from typing import Any
 
-from django.forms import model_to_dict
 from django.template.loader import render_to_string
 from django.utils import timezone
 
 from intricacy_web.exports import codebook
 from intricacy_web.exports.columns import Options
 from intricacy_web.results import read
+from intricacy_web.results.api.serializers import FitSerializer, ScoringSerializer
+from intricacy_web.results.models import Scoring
+from intricacy_web.results.versions import release
 from intricacy_web.studies import wording
+from intricacy_web.studies.editing import settings_of
 from intricacy_web.studies.models import Stimulus, Study
 from intricacy_web.studies.models.settings import Analysis, Protocol, Wording
 
@@ -43,43 +46,63 @@ def dataset_description(study: Study, options: Options) -> dict[str, Any]:
 def settings(study: Study, images: dict[str, Stimulus]) -> dict[str, Any]:
     groups = (Wording, Protocol, Analysis)
     names = [field.name for group in groups for field in group._meta.fields]
+    values = settings_of(study)
     return {
         "format": "intricacy-study",
         "version": ARCHIVE_VERSION,
-        "intricacy": version("intricacy"),
+        "intricacy": release(),
         "computed_with": read.scoring(study).versions,
         "name": study.name,
         "simulated": study.is_simulated,
-        "settings": model_to_dict(study, [*names, *RECRUITING_SETTINGS]),
+        "settings": {name: values[name] for name in [*names, *RECRUITING_SETTINGS]},
         "wording": {name: wording.text(study, name) for name in wording.STANDARD},
         "consent_texts": list(study.consents.order_by("pk").values_list("text", flat=True)),
         "image_files": {stimulus.name: path for path, stimulus in images.items()},
     }
 
 
-def readme(study: Study) -> str:
+def summary(scoring: Scoring) -> dict[str, Any]:
+    """The dashboard's figures, under the names that the API's `progress` gives them."""
+    return {
+        "study": str(scoring.study),
+        "settings": scoring.settings,
+        "scoring": ScoringSerializer(scoring).data,
+        "fit": scoring.fit and FitSerializer(scoring.fit).data,
+    }
+
+
+def as_json(document: object) -> bytes:
+    return json.dumps(document, ensure_ascii=False, indent=2).encode() + b"\n"
+
+
+def readme(study: Study, has_folds: bool) -> str:
+    scoring = read.scoring(study)
     context = {
         "study": study,
-        "version": version("intricacy"),
+        "version": release(),
         "simulated": codebook.SIMULATED,
         "tables": {data_path(name): table for name, table in codebook.TABLES.items()},
-        "commands": _commands(study),
+        "scoring": scoring,
+        "commands": _commands(scoring),
+        "has_folds": has_folds,
+        "ratings_path": data_path("ratings"),
+        "images_path": data_path("images"),
     }
     return render_to_string("exports/archive-readme.md", context)
 
 
-def _commands(study: Study) -> list[str]:
+def _commands(scoring: Scoring) -> list[str]:
     """What computes the study's scores and weights again, from inside the archive."""
-    scoring, commands, scores = read.scoring(study), [], data_path("images")
+    commands, used = [], scoring.settings
     if scoring.images and not scoring.is_imported:
-        scores = "scores.csv"
         commands.append(
-            f"intricacy scores {data_path('ratings')} --estimator {study.estimator} "
-            f"--outlier-sd {study.outlier_sd} -o {scores}"
+            f"intricacy scores {data_path('ratings')} --estimator {used['estimator']} "
+            f"--outlier-sd {used['outlier_sd']} -o scores.csv"
         )
     if fit := scoring.fit:
+        # The table of images has the same scores, and the groups as well.
         commands.append(
-            f"intricacy fit {scores} --images materials/stimuli --max-side {study.max_side} "
-            f"--model {fit.kind} --seed {fit.seed} -o model.json"
+            f"intricacy fit {data_path('images')} --images materials/stimuli "
+            f"--max-side {used['max_side']} --model {fit.kind} --seed {fit.seed} -o model.json"
         )
     return commands

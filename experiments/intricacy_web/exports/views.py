@@ -23,6 +23,7 @@ def index(request: HttpRequest, study: Study) -> HttpResponse:
         tables=TABLES.values(),
         formats=downloads.TABLE_FORMATS,
         is_behind=is_behind(study),
+        kept=downloads.kept_files(study),
     )
 
 
@@ -38,3 +39,9 @@ def download(request: HttpRequest, study: Study, file: str) -> HttpResponseBase:
     except InputError as error:
         messages.error(request, str(error))
         return redirect("exports:index", study.pk)
+
+
+@study_view()
+@require_safe
+def kept_file(request: HttpRequest, study: Study, file_id: int) -> HttpResponse:
+    return downloads.kept_file(study, file_id)

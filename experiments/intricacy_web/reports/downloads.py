@@ -1,7 +1,9 @@
 """Files for the browser to save."""
 
+import io
 from collections.abc import Iterable, Sequence
 from typing import Any
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from django.http import HttpResponse
 from django.utils.http import content_disposition_header
@@ -32,3 +34,11 @@ def labelled_csv(header: Sequence[str], rows: Iterable[Sequence[Any]], is_simula
 
     labelled = ([*row, is_simulated] for row in rows)
     return b"".join(excel_csv_chunks([*header, "simulated"], labelled))
+
+
+def zipped(files: dict[str, bytes]) -> bytes:
+    content = io.BytesIO()
+    with ZipFile(content, "w", ZIP_DEFLATED) as archive:
+        for name, file in files.items():
+            archive.writestr(name, file)
+    return content.getvalue()

@@ -9,6 +9,8 @@ from django.utils import timezone
 from intricacy_web.participation.models import Visit
 from intricacy_web.studies.models import Study
 
+IS_LEFT_OUT = Q(rater__left_out__gt="")  # by the scoring, such as for giving one rating throughout
+
 
 @dataclass(frozen=True)
 class Funnel:
@@ -23,6 +25,7 @@ class Funnel:
     finished: int
     imported: int
     excluded: int  # of the finished and the imported
+    left_out: int = 0  # of the rest of them: their ratings cannot be scored
 
 
 def has_left(study: Study) -> Q:
@@ -47,4 +50,5 @@ def funnel(study: Study) -> Funnel:
             counts["left"] += left
         if is_excluded and status == Visit.Status.FINISHED:
             counts["excluded"] += size
+    counts["left_out"] = study.visits.usable().filter(IS_LEFT_OUT).count()
     return Funnel(**counts)

@@ -2,7 +2,6 @@
 
 import logging
 import threading
-import time
 from collections.abc import Callable
 from datetime import timedelta
 
@@ -19,15 +18,6 @@ logger = logging.getLogger(__name__)
 
 def worker_is_alive() -> bool:
     since = timezone.now() - timedelta(seconds=settings.LEASE_SECONDS)
-    return Heartbeat.objects.filter(at__gte=since).exists()
-
-
-def worker_is_beating() -> bool:
-    """Wait for the next sign of life, since a worker stopped moments ago still counts as alive."""
-    if not worker_is_alive():
-        return False
-    since = timezone.now()
-    time.sleep(1.5 * settings.LEASE_SECONDS / BEATS_PER_LEASE)
     return Heartbeat.objects.filter(at__gte=since).exists()
 
 

@@ -7,11 +7,12 @@ import json
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import F, QuerySet
+from django.db.models import F, Q, QuerySet
 
 from intricacy import models
 from intricacy_web.participation.models import Trial, Visit
-from intricacy_web.results.funnel import has_left
+from intricacy_web.results import upgrades
+from intricacy_web.results.funnel import IS_LEFT_OUT, has_left
 from intricacy_web.results.models import Artifact, Fit, Score, Scoring
 from intricacy_web.results.versions import is_embedded, is_measured
 from intricacy_web.studies.errors import ConflictError
@@ -37,7 +38,7 @@ def retained(study: Study) -> QuerySet[Visit]:
 
     Someone who has just finished counts until the workers find that they cannot be scored.
     """
-    return study.visits.usable().exclude(rater__left_out__gt="")
+    return study.visits.usable().exclude(IS_LEFT_OUT)
 
 
 def ratings(study: Study, visits: QuerySet[Visit] | None = None) -> "Ratings":
@@ -82,9 +83,11 @@ def whole_fit(study: Study) -> "models.Fit | None":
 
 
 def is_current(study: Study) -> bool:
-    """Whether the stored scores and fit follow from the data as they are now."""
+    """Whether the stored scores and fit follow from the data, and no worker will replace them."""
     stored = Scoring.objects.filter(study=study).select_related("study").first()
     if not (stored and stored.is_scored_at(stored.study.data_version) and stored.is_fitted):
+        return False
+    if upgrades.is_owed(stored):
         return False
     # A fit goes ahead without an image that is out of reach, but is not the last word.
     return not study.jobs.filter(has_failed=False, stimulus__scored__isnull=False).exists()
@@ -109,13 +112,14 @@ def image_rows(study: Study) -> QuerySet[Stimulus, dict[str, Any]]:
 
 
 def participants(study: Study) -> QuerySet[Visit]:
-    """Newest first, each with `has_left` and, once scored, `rater`.
+    """Newest first, each with `has_left`, `included` and, once scored, `rater`.
 
     The screened-out are only counted: a place in this order would tell who failed the plates.
     """
     visits = study.visits.counted().exclude(status=Visit.Status.SCREENED_OUT)
     visits = visits.select_related("rater")
-    return visits.annotate(has_left=has_left(study)).order_by("-pk")
+    included = Q(pk__in=retained(study))
+    return visits.annotate(has_left=has_left(study), included=included).order_by("-pk")
 
 
 def model_inputs(study: Study) -> tuple["models.Inputs", list[float]]:

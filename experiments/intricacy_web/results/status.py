@@ -7,7 +7,7 @@ from django.core.files.storage import default_storage
 from django.db.models import Count, Q
 
 from intricacy_web.participation.models import Incident, Visit
-from intricacy_web.results import read
+from intricacy_web.results import read, upgrades
 from intricacy_web.results.heartbeat import worker_is_alive
 from intricacy_web.results.models import Job, Scoring
 from intricacy_web.studies.images.reading import storage_works
@@ -43,7 +43,7 @@ def status(study: Study, scoring: Scoring) -> Status:
     waiting = {kind: count for kind, count, _ in groups if count}
     problem_count = sum(count for _, _, count in groups)
     problems = study.jobs.exclude(error="").select_related("stimulus").order_by("priority", "pk")
-    is_scored = scoring.is_scored_at(study.data_version)
+    is_scored = scoring.is_scored_at(study.data_version) and not upgrades.is_owed(scoring)
     return Status(
         is_current=read.is_current(study),
         is_busy=bool(waiting) or not (is_scored and (scoring.is_fitted or problem_count)),

@@ -7,6 +7,7 @@ urlpatterns = [
     path("dashboard/", dashboard.dashboard, name="dashboard"),
     path("dashboard/sections/", dashboard.sections, name="sections"),
     path("dashboard/retry/", dashboard.retry, name="retry"),
+    path("dashboard/renew/", dashboard.renew, name="renew"),
     path("dashboard/figures/<str:name>", dashboard.figure, name="figure"),
     path("gallery/", gallery.gallery, name="gallery"),
     path("gallery/<int:stimulus_id>/", gallery.image, name="image"),

@@ -1,11 +1,11 @@
-"""The versions of the science. Whatever was stored under other versions is computed again."""
+"""The versions of the science, which every stored result names. See also `upgrades`."""
 
 from functools import cache
 from importlib.metadata import version
 
 from django.db.models import F, Q
 
-from intricacy import models
+from intricacy import versions
 from intricacy.measures import MEASURES
 
 
@@ -15,13 +15,13 @@ def release() -> str:
 
 
 def measures_version() -> str:
-    versions = {name: measure.version for name, measure in MEASURES.items()}
-    versions |= {"features": models.FEATURES_VERSION, "fingerprint": models.FINGERPRINT_VERSION}
-    return " ".join(f"{name}={number}" for name, number in versions.items())
+    numbers = {name: measure.version for name, measure in MEASURES.items()}
+    numbers |= {"features": versions.FEATURES_VERSION, "fingerprint": versions.FINGERPRINT_VERSION}
+    return " ".join(f"{name}={number}" for name, number in numbers.items())
 
 
 def embedding_version() -> str:
-    return f"embedding={models.EMBEDDING_VERSION}"
+    return f"embedding={versions.EMBEDDING_VERSION}"
 
 
 def is_measured() -> Q:
@@ -34,9 +34,7 @@ def is_embedded() -> Q:
 
 
 def analysis_version() -> str:
-    from intricacy import scoring
-
     return (
-        f"scoring={scoring.VERSION} fitting={models.FIT_VERSION} "
+        f"scoring={versions.SCORING_VERSION} fitting={versions.FIT_VERSION} "
         f"{measures_version()} {embedding_version()}"
     )

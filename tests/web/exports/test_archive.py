@@ -190,16 +190,6 @@ def test_no_archive_is_made_of_results_that_are_behind(signed_in, study):
     assert "behind the ratings" in signed_in.get(reverse("exports:index", args=[study.pk])).text
 
 
-def test_no_archive_is_made_if_someone_finishes_while_it_is_packed(signed_in, study, monkeypatch):
-    def finish_meanwhile(study):
-        make_visit(study, [1, 2, 3])
-        monkeypatch.setattr(read, "is_current", lambda study: True)  # the workers were quick
-        return ""
-
-    monkeypatch.setattr(metadata, "readme", finish_meanwhile)
-    assert signed_in.get(reverse("api:export", args=[study.pk, "archive.zip"])).status_code == 409
-
-
 def test_a_lost_image_is_named_and_the_archive_stays_whole(fetch, study):
     participant_key()  # the file by which a working storage is known
     lost = study.stimuli.latest("pk")

@@ -79,7 +79,8 @@ def test_participants_come_with_their_counts_flags_and_last_decision(study, fram
     )
     make_visit(study, status=Visit.Status.SCREENED_OUT)
 
-    excluded, screened_out = frame("participants.csv").astype(object).fillna("").to_dict("records")
+    table = frame("participants.csv", outside_ids="true")
+    excluded, screened_out = table.astype(object).fillna("").to_dict("records")
     expected = {
         "age": 30, "gender": "woman", "included": False, "excluded": True, "images_rated": 3,
         "decision_reason": "second", "interruptions": 2, "load_failures": 0,

@@ -91,7 +91,7 @@ def test_a_faulty_decision_changes_nothing(signed_in, study, url, fault):
         {"excluded": True, "reason": reason},
         content_type="application/json",
     )
-    assert page.status_code == (403 if fault == "viewer" else 302)
+    assert page.status_code == (403 if fault == "viewer" else 200)
     assert reply.status_code == {"stranger": 404, "unfinished": 409, "viewer": 403}.get(fault, 400)
     visit.refresh_from_db()
     assert not visit.is_excluded
@@ -125,7 +125,7 @@ def test_only_editors_see_an_outside_id(signed_in, study):
 @pytest.mark.parametrize("visit", ["9" * 30, "-" + "9" * 30, "x", "\0"])
 def test_an_impossible_participant_is_refused(signed_in, url, visit):
     reply = signed_in.post(url, {"visit": visit, "decision": "exclude", "reason": "Why"})
-    assert reply.status_code == 302
+    assert reply.status_code == 200
     assert not Exclusion.objects.exists()
 
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from intricacy_web.reports import coding, reporting
 from intricacy_web.reports.downloads import download
 from intricacy_web.reports.models import Report, ReportRequest
-from intricacy_web.results import read
+from intricacy_web.results import read, upgrades
 from intricacy_web.results.heartbeat import worker_is_alive
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Role, Study
@@ -25,8 +25,13 @@ OUT_OF_DATE = (
 @require_http_methods(["GET", "HEAD", "POST"])
 def report(request: HttpRequest, study: Study) -> HttpResponse:
     has_data = study.visits.usable().exists() or study.imports.exists()
+    results_stand = bool(upgrades.differences(study))
     if request.method == "POST":
-        if has_data:
+        if results_stand:
+            messages.error(
+                request, "A new report needs this version's results. Ask for them first."
+            )
+        elif has_data:
             reporting.request_report(study)
         else:
             messages.error(request, "A report needs scores, and there are none yet.")
@@ -42,7 +47,9 @@ def report(request: HttpRequest, study: Study) -> HttpResponse:
         has_data=has_data,
         needed=read.scoring(study).needed,
         report=stored,
-        is_stale=stored and _is_stale(stored),
+        is_stale=stored and reporting.is_stale(stored),
+        is_earlier=stored and reporting.is_earlier(stored),
+        results_stand=results_stand,
         is_owed=ReportRequest.objects.filter(study=study).exists(),
         job=study.jobs.filter(kind=reporting.REPORTING.kind).first(),
         results_are_current=read.is_current(study),
@@ -56,7 +63,7 @@ def report(request: HttpRequest, study: Study) -> HttpResponse:
 @xframe_options_sameorigin
 def page(request: HttpRequest, study: Study) -> HttpResponse:
     stored = get_object_or_404(Report.objects.defer("figures"), study=study)
-    is_stale = _is_stale(stored)
+    is_stale = reporting.is_stale(stored)
     html = stored.html.replace("<header>", f"<header>{OUT_OF_DATE}", 1) if is_stale else stored.html
     if "download" not in request.GET:
         return HttpResponse(html)
@@ -67,12 +74,8 @@ def page(request: HttpRequest, study: Study) -> HttpResponse:
 @require_safe
 def figures(request: HttpRequest, study: Study) -> HttpResponse:
     stored = get_object_or_404(Report.objects.defer("html"), study=study)
-    name = _name("figures.zip", _is_stale(stored))
+    name = _name("figures.zip", reporting.is_stale(stored))
     return download(study, name, bytes(stored.figures), "application/zip")
-
-
-def _is_stale(stored: Report) -> bool:
-    return bool(stored.made_from != reporting.state_of(stored.study))
 
 
 def _name(name: str, is_stale: bool) -> str:

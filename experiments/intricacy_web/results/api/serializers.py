@@ -61,6 +61,7 @@ class FunnelSerializer(Serializer[Any]):
     finished = IntegerField()
     imported = IntegerField()
     excluded = IntegerField()
+    left_out = IntegerField(help_text="Not excluded, but with ratings that cannot be scored.")
 
 
 class LoadFailuresSerializer(Serializer[Any]):
@@ -82,6 +83,10 @@ class ProgressSerializer(Serializer[Any]):
     funnel = FunnelSerializer()
     scoring = ScoringSerializer()
     fit = FitSerializer(allow_null=True)
+    would_differ = serializers.ListField(
+        child=CharField(),
+        help_text="While an earlier release's results stand: what this one computes differently.",
+    )
     needed = CharField(allow_blank=True, help_text="Why the data allow no fit.")
 
 
@@ -118,12 +123,13 @@ class RaterSerializer(ModelSerializer[Rater]):
 
 class ParticipantSerializer(ModelSerializer[Visit]):
     has_left = BooleanField()
+    included = BooleanField(help_text="Whether their ratings enter the results.")
     quality = RaterSerializer(source="rater", allow_null=True)
 
     class Meta:
         model = Visit
         fields = [
-            *["id", "label", "kind", "status", "has_left", "is_excluded"],
+            *["id", "label", "kind", "status", "has_left", "is_excluded", "included"],
             *["consented_at", "ended_at", "quality"],
         ]
 
@@ -134,6 +140,15 @@ class ExclusionSerializer(ModelSerializer[Exclusion]):
     class Meta:
         model = Exclusion
         fields = ["excluded", "reason", "by", "at"]
+
+
+class LoggedExclusionSerializer(ExclusionSerializer):
+    reason = serializers.SerializerMethodField(
+        help_text="Null for a viewer, since it may quote an outside ID."
+    )
+
+    def get_reason(self, exclusion: Exclusion) -> str | None:
+        return exclusion.reason if self.context["can_edit"] else None
 
 
 class ImportSerializer(ModelSerializer[Import]):

@@ -13,15 +13,17 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from intricacy_web.participation.models import Exclusion, Visit
-from intricacy_web.results import jobs, read
+from intricacy_web.results import jobs, read, upgrades
 from intricacy_web.results.api import serializers
 from intricacy_web.results.exclusions import set_excluded
 from intricacy_web.results.funnel import funnel
 from intricacy_web.results.import_form import run_import
 from intricacy_web.results.models import Fit, Import
 from intricacy_web.results.status import load_failures, lost_plates, status
+from intricacy_web.studies.access import has_role
 from intricacy_web.studies.endpoints import StudyView
-from intricacy_web.studies.models import Stimulus
+from intricacy_web.studies.models import Role, Stimulus
+from intricacy_web.studies.snapshot import snapshot
 
 BEHIND = OpenApiResponse(description="The results are behind the data: see `progress`.")
 
@@ -39,6 +41,7 @@ class Progress(StudyView):
             "funnel": funnel(study),
             "scoring": scoring,
             "fit": scoring.fit,
+            "would_differ": upgrades.differences(study),
             "needed": scoring.needed,
         }
         return Response(self.serializer_class(facts).data)
@@ -49,6 +52,14 @@ class Retry(StudyView):
     def post(self, request: Request, study_id: int) -> Response:
         """Try again whatever went wrong."""
         jobs.retry(self.study)
+        return Response(status=204)
+
+
+class Renew(StudyView):
+    @extend_schema(request=None, responses={204: None})
+    def post(self, request: Request, study_id: int) -> Response:
+        """Ask for new results in place of an earlier release's, which are kept as files."""
+        upgrades.renew(self.study)
         return Response(status=204)
 
 
@@ -67,9 +78,10 @@ class Scores(StudyView, ListAPIView[Any]):
         """List each image's score, predictions and measures. What it does not have is null."""
         options = serializers.StalenessSerializer(data=request.query_params)
         options.is_valid(raise_exception=True)
-        if not options.validated_data["allow_stale"]:
-            read.check_current(self.study)
-        return self.list(request)
+        with snapshot():
+            if not options.validated_data["allow_stale"]:
+                read.check_current(self.study)
+            return self.list(request)
 
 
 class Fits(StudyView, ListAPIView[Any]):
@@ -86,8 +98,10 @@ class CurrentModel(StudyView):
     @extend_schema(responses={200: OpenApiTypes.OBJECT, 409: BEHIND})
     def get(self, request: Request, study_id: int) -> Response:
         """The current fit's model file, for `intricacy predict`."""
-        read.check_current(self.study)
-        if not (fitted := read.whole_fit(self.study)):
+        with snapshot():
+            read.check_current(self.study)
+            fitted = read.whole_fit(self.study)
+        if not fitted:
             raise NotFound("This study has no fit.")
         return Response(fitted.model.to_dict())
 
@@ -105,7 +119,7 @@ class Participants(StudyView, ListAPIView[Any]):
 class Exclude(StudyView, ListAPIView[Any]):
     """List the decisions to exclude or restore a participant, newest first."""
 
-    serializer_class = serializers.ExclusionSerializer
+    serializer_class = serializers.LoggedExclusionSerializer
     queryset = Exclusion.objects.none()
     parser_classes = [JSONParser]  # in a form, a forgotten `excluded` would read as false
 
@@ -113,13 +127,19 @@ class Exclude(StudyView, ListAPIView[Any]):
         visit = get_object_or_404(read.participants(self.study), pk=self.kwargs["visit_id"])
         return visit.exclusions.select_related("by").order_by("-pk")
 
-    @extend_schema(responses=serializers.ParticipantSerializer)
+    def get_serializer_context(self) -> dict[str, Any]:
+        can_edit = hasattr(self, "study") and has_role(self.researcher, self.study, Role.EDITOR)
+        return {**super().get_serializer_context(), "can_edit": can_edit}
+
+    @extend_schema(
+        request=serializers.ExclusionSerializer, responses=serializers.ParticipantSerializer
+    )
     def post(self, request: Request, study_id: int, visit_id: int) -> Response:
         """Exclude a participant from the results, or restore them."""
         visit = get_object_or_404(read.participants(self.study), pk=visit_id)
-        decision = self.valid_input(self.serializer_class)
+        decision = self.valid_input(serializers.ExclusionSerializer)
         set_excluded(self.study, [visit.pk], **decision, by=self.researcher)
-        visit.refresh_from_db(fields=["is_excluded"])
+        visit = read.participants(self.study).get(pk=visit_id)
         return Response(serializers.ParticipantSerializer(visit).data)
 
 

@@ -6,11 +6,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from intricacy.report.labels import label
-from intricacy_web.results import jobs, read
+from intricacy_web.results import jobs, read, upgrades
 from intricacy_web.results.funnel import funnel
 from intricacy_web.results.models import Import
 from intricacy_web.results.status import load_failures, lost_plates, status
 from intricacy_web.studies.access import has_role, study_view
+from intricacy_web.studies.lifecycle.states import why_closed
 from intricacy_web.studies.models import Role, Study
 from intricacy_web.studies.views.frame import render_study_page
 
@@ -41,6 +42,14 @@ def retry(request: HttpRequest, study: Study) -> HttpResponse:
 
 
 @study_view()
+@require_POST
+def renew(request: HttpRequest, study: Study) -> HttpResponse:
+    if upgrades.renew(study):
+        messages.success(request, "The workers will compute new results.")
+    return redirect("results:dashboard", study.pk)
+
+
+@study_view()
 @require_safe
 def figure(request: HttpRequest, study: Study, name: str) -> HttpResponse:
     content = get_object_or_404(study.artifacts, name=name.replace("\0", "")).content
@@ -57,8 +66,9 @@ def _facts(study: Study) -> dict[str, Any]:
         "status": status(study, scoring),
         "funnel": funnel(study),
         "has_mean_scores": study.imports.filter(kind=Import.Kind.SCORES).exists(),
-        "flagged": study.raters.filter(is_flagged=True, visit__in=study.visits.usable()).count(),
+        "flagged": study.raters.filter(is_flagged=True, visit__in=read.retained(study)).count(),
         "load_failures": load_failures(study),
+        "why_closed": why_closed(study),
         "lost_plates": lost_plates(study),
         "highest": ranked.filter(rank__lte=shown),
         "lowest": ranked.filter(rank__gt=max(shown, scoring.images - shown)),

@@ -1,6 +1,5 @@
-from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, cast
 
 from django.core.paginator import Paginator
 from django.http import Http404, HttpRequest, HttpResponse
@@ -11,7 +10,9 @@ from intricacy.errors import InputError
 from intricacy.measures import MEASURES
 from intricacy_web.participation.models import Trial, Visit
 from intricacy_web.results import read
+from intricacy_web.results.histogram import histogram
 from intricacy_web.results.jobs import OutageError
+from intricacy_web.results.models import Scoring
 from intricacy_web.results.versions import is_measured
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Study
@@ -21,7 +22,6 @@ from intricacy_web.studies.views.frame import render_study_page
 
 IMAGES_PER_PAGE = 48
 RATINGS_PER_PAGE = 50
-BINS = 10
 MAP_SIDE = 1024
 # Maps of more pixels take over a second of the server's time, so they wait for a click.
 QUICK_MAP_PIXELS = 2_000_000
@@ -57,15 +57,19 @@ def gallery(request: HttpRequest, study: Study) -> HttpResponse:
 def image(request: HttpRequest, study: Study, stimulus_id: int) -> HttpResponse:
     if not (row := read.image_rows(study).filter(pk=stimulus_id).first()):
         raise Http404
-    trials = (
-        Trial.objects.filter(stimulus=stimulus_id, kind=Trial.Kind.MAIN, rating__isnull=False)
-        .filter(visit__status=Visit.Status.FINISHED)
-        .exclude(visit__kind=Visit.Kind.PREVIEW)
-    )
+    trials = Trial.objects.filter(
+        stimulus=stimulus_id, kind=Trial.Kind.MAIN, rating__isnull=False
+    ).filter(visit__in=study.visits.counted().filter(status=Visit.Status.FINISHED))
     listed = trials.order_by("visit").values(
-        "rating", "response_ms", "visit", "visit__label", "visit__is_excluded"
+        "rating",
+        "response_ms",
+        "visit",
+        "visit__label",
+        "visit__is_excluded",
+        "visit__rater__left_out",
     )
-    usable = list(trials.filter(visit__is_excluded=False).values_list("rating", flat=True))
+    counted = trials.filter(visit__in=read.retained(study)).values_list("rating", flat=True)
+    scoring = read.scoring(study)
     rank = row["rank"]
     beside = study.scores.filter(rank__in=[rank - 1, rank + 1] if rank else [])
     neighbours = dict(beside.values_list("rank", "pk"))
@@ -76,7 +80,7 @@ def image(request: HttpRequest, study: Study, stimulus_id: int) -> HttpResponse:
         "results/image.html",
         row["name"],
         image=row,
-        scoring=read.scoring(study),
+        scoring=scoring,
         is_current=read.is_current(study),
         higher=rank and neighbours.get(rank - 1),
         lower=rank and neighbours.get(rank + 1),
@@ -84,7 +88,7 @@ def image(request: HttpRequest, study: Study, stimulus_id: int) -> HttpResponse:
         maps=MAPS.values(),
         maps_are_quick=row["width"] * row["height"] <= QUICK_MAP_PIXELS,
         problem=study.jobs.filter(stimulus=stimulus_id).exclude(error="").first(),
-        histogram=_histogram(usable, _scale(study)),
+        histogram=histogram(cast("list[float]", list(counted)), _scale(study, scoring)),
         page=Paginator(listed, RATINGS_PER_PAGE).get_page(request.GET.get("page")),
     )
 
@@ -113,24 +117,7 @@ def maps(request: HttpRequest, study: Study, stimulus_id: int) -> HttpResponse:
     return HttpResponse(png, content_type="image/png", headers=KEEP_PRIVATELY)
 
 
-def _scale(study: Study) -> tuple[float, float] | None:
+def _scale(study: Study, scoring: Scoring) -> Sequence[float] | None:
+    """Where an import stated none, the range of all the study's ratings stands in for it."""
     source = study.imports.first()
-    return source.scale if source else SLIDER_SCALE
-
-
-def _histogram(ratings: Sequence[Any], scale: tuple[float, float] | None) -> list[dict[str, float]]:
-    """Where the scale is not known, the bins span the values themselves."""
-    if not ratings:
-        return []
-    low, high = scale or (min(ratings), max(ratings))
-    width = (high - low) / BINS or 1
-    counts = Counter(min(int((rating - low) / width), BINS - 1) for rating in ratings)
-    return [
-        {
-            "low": low + index * width,
-            "high": low + (index + 1) * width,
-            "count": counts[index],
-            "percent": round(100 * counts[index] / max(counts.values())),
-        }
-        for index in range(BINS)
-    ]
+    return (source.scale or scoring.rating_range) if source else SLIDER_SCALE

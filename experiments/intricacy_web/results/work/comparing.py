@@ -6,12 +6,16 @@ from django.db.models import F, QuerySet
 from intricacy import models
 from intricacy_web.results import jobs, read
 from intricacy_web.results.models import Artifact, Fit, Job, Scoring
+from intricacy_web.results.versions import analysis_version
 from intricacy_web.results.work import drawing
 
 
 def _uncompared() -> QuerySet[Scoring]:
     return Scoring.objects.filter(
-        fitted_revision=F("revision"), fit__isnull=False, fit__comparison__isnull=True
+        fitted_revision=F("revision"),
+        versions=analysis_version(),
+        fit__isnull=False,
+        fit__comparison__isnull=True,
     )
 
 

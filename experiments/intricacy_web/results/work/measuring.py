@@ -6,7 +6,7 @@ from django.db.models import F, QuerySet
 from intricacy import models
 from intricacy.errors import InputError
 from intricacy.measures import measure
-from intricacy_web.results import jobs
+from intricacy_web.results import jobs, upgrades
 from intricacy_web.results.models import Embedding, Job, Measurement, Scoring
 from intricacy_web.results.pixels import stored_pixels
 from intricacy_web.results.versions import (
@@ -18,9 +18,13 @@ from intricacy_web.results.versions import (
 from intricacy_web.studies.models import Stimulus, Study
 
 
-def _unmeasured() -> QuerySet[Stimulus]:
+def _images() -> QuerySet[Stimulus]:
     rated = Stimulus.objects.filter(is_practice=False)
-    return rated.exclude(is_measured())
+    return rated.exclude(study__in=upgrades.untouchable().values("pk"))
+
+
+def _unmeasured() -> QuerySet[Stimulus]:
+    return _images().exclude(is_measured())
 
 
 def _plan_measures() -> None:
@@ -39,8 +43,7 @@ def _measure(job: Job) -> None:
 
 
 def _unembedded() -> QuerySet[Stimulus]:
-    deep = Stimulus.objects.filter(is_practice=False, study__model_kind=Study.ModelKind.DEEP)
-    return deep.exclude(is_embedded())
+    return _images().filter(study__model_kind=Study.ModelKind.DEEP).exclude(is_embedded())
 
 
 def _plan_embeddings() -> None:

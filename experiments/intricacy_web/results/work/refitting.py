@@ -1,13 +1,13 @@
 """Fit a study's model whenever its scores, or the measures of its scored images, have changed."""
 
 from django.db import transaction
-from django.db.models import F
+from django.db.models import F, QuerySet
 
 from intricacy import models
 from intricacy.errors import InputError
 from intricacy_web.results import jobs, read
 from intricacy_web.results.models import Artifact, Fit, Job, Prediction, Scoring
-from intricacy_web.results.versions import release
+from intricacy_web.results.versions import analysis_version, release
 from intricacy_web.results.work import drawing
 from intricacy_web.studies.bulk import insert_rows
 from intricacy_web.studies.models import Study
@@ -40,9 +40,14 @@ def drop_fit(scoring: Scoring, revision: int, needed: str) -> None:
     scoring.save()
 
 
+def _unfitted() -> QuerySet[Scoring]:
+    """An earlier release's scores are never fitted: they stand, or are about to be replaced."""
+    return Scoring.objects.filter(fitted_revision__lt=F("revision"), versions=analysis_version())
+
+
 def _plan() -> None:
     waiting = Job.objects.filter(jobs.AWAITED, stimulus__scored__isnull=False).values("study")
-    behind = Scoring.objects.filter(fitted_revision__lt=F("revision")).exclude(pk__in=waiting)
+    behind = _unfitted().exclude(pk__in=waiting)
     goals = {pk: f"revision={revision}" for pk, revision in behind.values_list("pk", "revision")}
     jobs.owe(REFITTING.kind, goals, jobs.Priority.FIT)
 
@@ -50,7 +55,7 @@ def _plan() -> None:
 def _refit(job: Job) -> None:
     study = job.study
     scoring = read.scoring(study)
-    if scoring.is_fitted:
+    if not _unfitted().filter(study=study, revision=scoring.revision).exists():
         return
     inputs, scores = read.model_inputs(study)
     # Scores that were replaced during the read would be filed under the wrong state of the data.

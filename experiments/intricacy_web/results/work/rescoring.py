@@ -13,7 +13,7 @@ from django.utils import timezone
 
 from intricacy import scoring
 from intricacy_web.participation.models import Visit
-from intricacy_web.results import jobs, read
+from intricacy_web.results import jobs, read, upgrades
 from intricacy_web.results.models import Artifact, Import, ImportedScore, Job, Rater, Score, Scoring
 from intricacy_web.results.versions import analysis_version, release
 from intricacy_web.results.work import drawing
@@ -29,11 +29,9 @@ Row = dict[str, Any]
 
 def _plan() -> None:
     version = analysis_version()
-    behind = Study.objects.exclude(
-        pk__in=Scoring.objects.filter(
-            data_version=F("study__data_version"), versions=version
-        ).values("pk")
-    )
+    done = Scoring.objects.filter(data_version=F("study__data_version"), versions=version)
+    behind = Study.objects.exclude(pk__in=done.values("pk"))
+    behind = behind.exclude(pk__in=upgrades.untouchable().values("pk"))
     goals = {pk: f"data={data} {version}" for pk, data in behind.values_list("pk", "data_version")}
     jobs.owe(RESCORING.kind, goals, jobs.Priority.SCORE, settle=True)
 
@@ -41,6 +39,8 @@ def _plan() -> None:
 def _rescore(job: Job) -> None:
     # The version is read before the data, so a change in between leaves another scoring owed.
     study = job.study
+    if upgrades.untouchable().filter(study=study).exists():
+        return  # The job dates from before an upgrade.
     new = Scoring(
         study=study,
         data_version=study.data_version,

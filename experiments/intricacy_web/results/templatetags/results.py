@@ -1,0 +1,24 @@
+from typing import Any
+
+from django import template
+from django.template import RequestContext
+
+from intricacy_web.results import read, upgrades
+from intricacy_web.results.versions import release
+
+register = template.Library()
+
+
+@register.inclusion_tag("results/parts/earlier.html", takes_context=True)
+def earlier_results(context: RequestContext, mention_kept: bool = False) -> dict[str, Any]:
+    """On a study's page, say if its results are an earlier release's, and offer new ones."""
+    study = context["study"]
+    differences = upgrades.differences(study)
+    return {
+        "study": study,
+        "can_edit": context["can_edit"],
+        "differences": differences,
+        "made_by": differences and read.scoring(study).release,
+        "release": release(),
+        "has_kept": mention_kept and study.kept_files.exists(),
+    }
