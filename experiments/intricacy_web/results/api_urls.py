@@ -5,6 +5,7 @@ from intricacy_web.results.api import views
 urlpatterns = [
     path("progress/", views.Progress.as_view(), name="progress"),
     path("retry/", views.Retry.as_view(), name="retry"),
+    path("renew/", views.Renew.as_view(), name="renew"),
     path("scores/", views.Scores.as_view(), name="scores"),
     path("fits/", views.Fits.as_view(), name="fits"),
     path("model/", views.CurrentModel.as_view(), name="model"),

@@ -14,6 +14,7 @@ from django.db import transaction
 
 from intricacy.scoring import Ratings
 from intricacy_web.participation.models import Answer, Trial, Visit
+from intricacy_web.results.forgetting import forget_results
 from intricacy_web.results.models import Import
 from intricacy_web.studies import bulk
 from intricacy_web.studies.errors import ConflictError
@@ -60,7 +61,11 @@ def write_ratings(
 
 def remove_import(source: Import) -> None:
     with transaction.atomic():
+        hold(source.study)
+        has_counted = Import.objects.filter(pk=source.pk, state=Import.State.COMPLETE).exists()
         _set_state(source, Import.State.REMOVING, UNCOUNTED)
+        if has_counted:
+            forget_results(source.study, since=source.at)
     bulk.delete_in_turns(Trial.objects.filter(visit__in=source.visits.all()), TRIALS_AT_ONCE)
     bulk.delete_in_turns(source.visits.all(), VISITS_AT_ONCE)
     with transaction.atomic():
