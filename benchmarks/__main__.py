@@ -5,6 +5,7 @@ import sys
 
 SPEED = [
     "measures",
+    "image_memory",
     "swarm",
     "scores",
     "deep",

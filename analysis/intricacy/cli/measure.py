@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from intricacy.cli.image_options import Background, Frame, WhiteLevel
 from intricacy.cli.options import check_output, say
 from intricacy.measures.registry import MEASURES, select
 
@@ -42,6 +43,9 @@ def measure(
             "--maps", metavar="DIR", help="Save each image's edges, regions and clutter map here."
         ),
     ] = None,
+    white_level: WhiteLevel = None,
+    background: Background = None,
+    frame: Frame = None,
 ) -> None:
     """Compute the paper's 11 measures, Feature Congestion and Subband Entropy.
 
@@ -49,8 +53,8 @@ def measure(
     An image that cannot be used is named, the others are measured, and the exit status is 1.
     """
     from intricacy import measures
-    from intricacy.images import check_max_side, find_images
-    from intricacy.models import FEATURES, extra_features, perceptual_fingerprint
+    from intricacy.images import Reading, check_max_side, find_images
+    from intricacy.models import FEATURES, extra_features, perceptual_fingerprint, size_notes
     from intricacy.tables import table_format, write_table
 
     wanted = None if only is None else [name.strip() for name in only.strip(", ").split(",")]
@@ -58,12 +62,16 @@ def measure(
     check_max_side(max_side)
     check_output(output)
     table_format(output)
-    files = find_images(paths)
+    reading = Reading(white_level, background, frame)
+    files = find_images(paths, say)
     if maps_folder:
         maps_folder.mkdir(parents=True, exist_ok=True)
 
+    sizes: dict[str, tuple[int, int]] = {}
+
     def row(name: str, picture: measures.Picture) -> list[str | float]:
         height, width, _ = picture.pixels.shape
+        sizes[name] = (width, height)
         values = picture.measure(names).values()
         if maps_folder:
             measures.save_maps(measures.maps(picture), maps_folder, name)
@@ -74,7 +82,9 @@ def measure(
         return cells
 
     rows = []
-    for result in measures.map_images(row, files, max_side, jobs, progress=True):
+    for result in measures.map_images(
+        row, files, max_side, jobs, progress=True, reading=reading, warn=say
+    ):
         if isinstance(result, measures.Refused):
             say(f"Refused {result}")
         else:
@@ -82,6 +92,9 @@ def measure(
     if rows:
         for_models = () if wanted else (*FEATURES, "thumbnail")
         write_table(output, ["image", *names, "width", "height", "max_side", *for_models], rows)
+        measured = sorted(sizes)
+        for note in size_notes(measured, [sizes[name] for name in measured]):
+            say(note)
     if len(rows) < len(files):
         say(f"Measured {len(rows):,} of {len(files):,} images.")
         raise typer.Exit(1)

@@ -10,7 +10,14 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from intricacy.images import DEFAULT_MAX_SIDE, ImageError, check_max_side, fingerprint
+from intricacy.images import (
+    DEFAULT_MAX_SIDE,
+    NO_CHOICES,
+    ImageError,
+    Reading,
+    check_max_side,
+    fingerprint,
+)
 from intricacy.measures.picture import Picture
 from intricacy.measures.registry import select
 
@@ -27,6 +34,7 @@ class Measured:
     height: int
     fingerprint: str
     values: dict[str, float]
+    note: str = ""
 
 
 @dataclass(frozen=True)
@@ -44,15 +52,17 @@ def measure_files(
     max_side: int = DEFAULT_MAX_SIDE,
     jobs: int | None = None,
     progress: bool = False,
+    reading: Reading = NO_CHOICES,
 ) -> Iterator[Measured | Refused]:
     """Measure what `find_images` found. The other arguments are those of `map_images`."""
     names = [entry.name for entry in select(only)]
 
     def job(name: str, picture: Picture) -> Measured:
         height, width, _ = picture.pixels.shape
-        return Measured(name, width, height, fingerprint(picture.pixels), picture.measure(names))
+        values = picture.measure(names)
+        return Measured(name, width, height, fingerprint(picture.pixels), values, picture.note)
 
-    return map_images(job, files, max_side, jobs, progress)
+    return map_images(job, files, max_side, jobs, progress, reading)
 
 
 def map_images(
@@ -61,33 +71,43 @@ def map_images(
     max_side: int = DEFAULT_MAX_SIDE,
     jobs: int | None = None,
     progress: bool = False,
+    reading: Reading = NO_CHOICES,
+    warn: Callable[[str], object] = lambda _: None,
 ) -> Iterator[T | Refused]:
     """Yield `job(name, picture)` for each file in order, or `Refused` if it cannot be used.
 
     It runs on `jobs` threads, by default one per core. Threads start at once and work inside
     Celery's workers, where processes do not; the measures release the interpreter's lock.
-    `progress` shows a bar if standard error is a terminal.
+    `progress` shows a bar if standard error is a terminal. `warn` is told of each file of which
+    one of several frames was used.
     """
     check_max_side(max_side)
     threads = jobs or cores()
 
-    def run(name: str) -> T | Refused:
+    def run(name: str) -> tuple[T | Refused, str]:
         try:
-            return job(name, Picture(files[name], max_side, spare_core=len(files) < threads))
+            picture = Picture(files[name], max_side, len(files) < threads, reading)
+            return job(name, picture), picture.note and f"Used {picture.note} in {name}."
         except ImageError as error:
-            return Refused(name, str(error))
+            return Refused(name, str(error)), ""
+
+    def next_result() -> T | Refused:
+        result, note = queued.popleft().result()
+        if note:
+            warn(note)
+        return result
 
     with _progress_bar(len(files), progress and sys.stderr.isatty()) as advance:
         pool = ThreadPoolExecutor(threads)
-        queued: deque[Future[T | Refused]] = deque()
+        queued: deque[Future[tuple[T | Refused, str]]] = deque()
         try:
             for name in files:
                 queued.append(pool.submit(run, name))
                 queued[-1].add_done_callback(lambda _: advance())
                 if len(queued) >= QUEUED_PER_THREAD * threads:
-                    yield queued.popleft().result()
+                    yield next_result()
             while queued:
-                yield queued.popleft().result()
+                yield next_result()
         finally:
             pool.shutdown(cancel_futures=True)
 

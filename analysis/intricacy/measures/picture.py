@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import wraps
 from typing import Any, TypeVar
 
-from intricacy.images import DEFAULT_MAX_SIDE, ImageSource, load_image
+from intricacy.images import DEFAULT_MAX_SIDE, NO_CHOICES, ImageSource, Reading, read_image
 from intricacy.measures.registry import select
 
 T = TypeVar("T")
@@ -18,9 +18,13 @@ class Picture:
     """Pass one to several measures, or to `maps`, and they compute nothing twice."""
 
     def __init__(
-        self, image: ImageSource, max_side: int = DEFAULT_MAX_SIDE, spare_core: bool = False
+        self,
+        image: ImageSource,
+        max_side: int = DEFAULT_MAX_SIDE,
+        spare_core: bool = False,
+        reading: Reading = NO_CHOICES,
     ) -> None:
-        self.pixels = load_image(image, max_side)
+        self.pixels, self.note = read_image(image, max_side, reading)
         self.spare_core = spare_core
         self.steps: dict[object, Any] = {}
 
@@ -53,12 +57,16 @@ def step(function: Callable[[Picture], T]) -> Callable[[Picture | ImageSource], 
 
 
 def measure(
-    image: ImageSource, only: Iterable[str] | None = None, max_side: int = DEFAULT_MAX_SIDE
+    image: ImageSource,
+    only: Iterable[str] | None = None,
+    max_side: int = DEFAULT_MAX_SIDE,
+    reading: Reading = NO_CHOICES,
 ) -> dict[str, float]:
     """Return the 13 measures of a path, binary file, Pillow image or RGB array, by name.
 
     `only` names the measures wanted. A larger image is first reduced to a longest side of
     `max_side`; 0 keeps its size. Most measures depend on that size, so compare like with like.
+    `reading` settles a file that is refused with `UnsettledError`.
     It uses two threads, and is safe to call from several, which then run in parallel.
     """
-    return Picture(image, max_side, spare_core=True).measure(only)
+    return Picture(image, max_side, spare_core=True, reading=reading).measure(only)

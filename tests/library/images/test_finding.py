@@ -47,3 +47,19 @@ def test_a_missing_or_empty_folder_is_named(tmp_path):
         find_images([tmp_path / "typo"])
     with pytest.raises(InputError, match="no images in"):
         find_images([tmp_path])
+
+
+def test_no_file_is_passed_over_unnamed(tmp_path):
+    make(tmp_path, "cat.png", "cat.png.edges.png")
+    for name in ("figure.pdf", "icon.ico", "old.pcx", "cat.pdf"):
+        Image.new("RGB", (40, 40)).save(tmp_path / name)
+    for name in ("camera.hif", "odd.xyz", "Thumbs.db", *(f"{n}.csv" for n in range(7))):
+        (tmp_path / name).write_text("unknown")
+    told = []
+    found = find_images([tmp_path], told.append)
+    assert list(found) == ["camera.hif", "cat.png", "figure.pdf", "icon.ico", "old.pcx"]
+    assert told == [
+        "Passed over, as saved maps: cat.png.edges.png.",
+        "Passed over, as another format of an image that is read: cat.pdf.",
+        "Passed over, as not images: 0.csv, 1.csv, 2.csv, 3.csv, 4.csv, 2 more .csv, odd.xyz.",
+    ]

@@ -2,34 +2,29 @@
 
 import io
 import struct
+import subprocess
+import sys
 import zlib
+from concurrent.futures import ThreadPoolExecutor, wait
+from unittest import mock
 
 import cv2
 import numpy as np
+import pillow_heif
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
-from PIL import Image, ImageCms
+from PIL import Image, ImageCms, ImageOps
 from skimage import data
 
 from intricacy import measure
-from intricacy.images import ImageError, encode_png, fingerprint, load_image
+from intricacy.images import ImageError, encode_png, fingerprint, load_image, memory
+from tests.image_files import GRAY, GRAY_AS_RGB, PHOTO, load, saved, tiff
 
-PHOTO = np.ascontiguousarray(data.astronaut()[40:100, 170:250])
-GRAY = PHOTO[..., 1]
-GRAY_AS_RGB = np.dstack([GRAY] * 3)
 PALETTE = Image.fromarray(PHOTO).quantize(64)
 SRGB = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
 # The same profile with its red and blue primaries exchanged.
 SWAPPED = SRGB.replace(b"rXYZ", b"----").replace(b"bXYZ", b"rXYZ").replace(b"----", b"bXYZ")
-
-
-def saved(image, file_format, **options):
-    file = io.BytesIO()
-    (image if isinstance(image, Image.Image) else Image.fromarray(image)).save(
-        file, file_format, **options
-    )
-    return file.getvalue()
 
 
 def deep(pixels):
@@ -40,10 +35,6 @@ def exif(orientation):
     tags = Image.Exif()
     tags[274] = orientation
     return tags
-
-
-def load(content, **options):
-    return load_image(io.BytesIO(content), **options)
 
 
 def png_claiming(width, height):
@@ -78,6 +69,8 @@ EQUIVALENT = {
     "16-bit big-endian TIFF": (saved(deep(GRAY).astype(">u2"), "TIFF"), GRAY_AS_RGB),
     "16-bit colour PNG": (cv2.imencode(".png", deep(PHOTO[..., ::-1]))[1].tobytes(), PHOTO),
     "16-bit colour TIFF": (cv2.imencode(".tif", deep(PHOTO[..., ::-1]))[1].tobytes(), PHOTO),
+    "float colour TIFF": (tiff(PHOTO / 255), PHOTO),
+    "16-bit colour PPM": (cv2.imencode(".ppm", deep(PHOTO[..., ::-1]))[1].tobytes(), PHOTO),
     "float TIFF": (saved(GRAY / np.float32(255), "TIFF"), GRAY_AS_RGB),
 }
 
@@ -192,26 +185,49 @@ def test_a_reduced_image_is_the_same_from_any_file_and_is_not_reduced_again():
     assert np.array_equal(reduced, load(encode_png(reduced), max_side=90))
 
 
-REFUSED = {
-    "empty": (b"", "not a readable"),
-    "text": (b"image,score\n", "not a readable"),
-    "PostScript": (saved(PHOTO, "EPS"), "not a readable"),
-    "tiny": (saved(PHOTO[:31, :32], "PNG"), "too small: 32 x 31"),
-    "a thread once reduced": (saved(np.zeros((1, 3000), np.uint8), "PNG"), "1000 x 1 pixels once"),
-    "over the limit": (png_claiming(16_000, 16_000), "250 megapixels"),
-    "far over the limit": (png_claiming(10**6, 10**6), "250 megapixels"),
-    "largest camera, with no data": (png_claiming(19_200, 12_800)[:45], "damaged"),
-    "raw file's preview": (saved(PHOTO, "TIFF", tiffinfo={254: 1}), "preview"),
-    "TIFF with text for an offset": (
-        saved(PHOTO, "TIFF").replace(b"\x11\x01\x04\x00", b"\x11\x01\x02\x00", 1),
-        "damaged",
-    ),
-    "floats of unknown scale": (saved(GRAY.astype(np.float32), "TIFF"), "no known scale"),
-} | {
-    f"half a {kind}": (content[: len(content) // 2], "damaged or truncated|not a readable")
-    for kind in ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP", "AVIF")
-    for content in [saved(PHOTO, kind)]
-}
+REFUSED = (
+    {
+        "empty": (b"", "not a readable"),
+        "text": (b"image,score\n", "not a readable"),
+        "PostScript": (saved(PHOTO, "EPS"), r"not a readable format \(PostScript\)"),
+        "SVG": (b'<?xml version="1.0"?>\n<!-- drawn -->\n<svg width="9"/>', "SVG"),
+        "Canon's raw file": (b"II*\0\x10\0\0\0CR\2\0" + bytes(99), "camera raw"),
+        "too long": (png_claiming(200_000, 10), "100,000 pixels for a side"),
+        "too much memory": (
+            saved(PHOTO, "JPEG", progressive=True).replace(b"\0\x3c\0\x50", b"\x3a\x98" * 2, 1),
+            "200 megapixels for a file of this kind",
+        ),
+        "tiny": (saved(PHOTO[:31, :32], "PNG"), "too small: 32 x 31"),
+        "a thread once reduced": (
+            saved(np.zeros((1, 3000), np.uint8), "PNG"),
+            "1000 x 1 pixels once",
+        ),
+        "over the limit": (png_claiming(16_000, 16_000), "250 megapixels"),
+        "far over the limit": (png_claiming(10**6, 10**6), "250 megapixels"),
+        "largest camera, with no data": (png_claiming(19_200, 12_800)[:45], "damaged"),
+        "raw file's preview": (saved(PHOTO, "TIFF", tiffinfo={254: 1}), "preview"),
+        "TIFF with text for an offset": (
+            saved(PHOTO, "TIFF").replace(b"\x11\x01\x04\x00", b"\x11\x01\x02\x00", 1),
+            "damaged",
+        ),
+        "floats of unknown scale": (saved(GRAY.astype(np.float32), "TIFF"), "no known scale"),
+    }
+    | {
+        kind: (saved(PHOTO, kind), name)
+        for kind, name in {
+            "PDF": "PDF",
+            "ICO": "ICO",
+            "PCX": "PCX",
+            "TGA": "TGA",
+            "JPEG2000": "2000",
+        }.items()
+    }
+    | {
+        f"half a {kind}": (content[: len(content) // 2], "damaged or truncated|not a readable")
+        for kind in ("JPEG", "PNG", "BMP", "GIF", "TIFF", "WEBP", "AVIF")
+        for content in [saved(PHOTO, kind)]
+    }
+)
 
 
 @pytest.mark.parametrize("kind", REFUSED)
@@ -260,3 +276,97 @@ def test_a_fingerprint_tells_apart_one_level_and_one_shape():
     changed[-1, -1, -1] ^= 1
     assert fingerprint(np.asfortranarray(PHOTO)) == fingerprint(PHOTO)
     assert len({fingerprint(p) for p in (PHOTO, changed, PHOTO.reshape(80, 60, 3))}) == 3
+
+
+def heic(*pictures, **options):
+    file, container = io.BytesIO(), pillow_heif.HeifFile()
+    for pixels in pictures:
+        container.add_from_pillow(Image.fromarray(pixels))
+    container.save(file, quality=-1, chroma=444, **options)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("stored", "options"),
+    [
+        (PHOTO, {}),
+        (np.rot90(PHOTO), {"exif": exif(6).tobytes()}),
+        (PHOTO[..., ::-1], {"icc_profile": SWAPPED}),
+        (np.dstack([PHOTO, np.full_like(GRAY, 255)]), {}),
+    ],
+)
+def test_a_phones_heic_is_upright_and_in_its_colours(stored, options):
+    assert abs(load(heic(stored, **options)).astype(int) - PHOTO).max() <= 2
+
+
+def test_a_heic_gives_its_primary_picture_or_a_refusal():
+    assert abs(load(heic(~PHOTO, PHOTO, primary_index=1)).astype(int) - PHOTO).max() <= 2
+    with pytest.raises(ImageError, match="damaged or truncated"):
+        load(heic(PHOTO)[:-900])
+    with pytest.raises(ImageError, match=r"HDR picture \(HLG\)"):
+        load(heic(PHOTO, color_primaries=9, transfer_characteristics=18))
+
+
+@given(st.integers(40, 700), st.integers(40, 700), st.integers(1, 8), st.sampled_from([0, 64, 99]))
+def test_working_in_strips_changes_no_pixel(width, height, orientation, max_side):
+    rgba = np.random.default_rng(width).integers(0, 256, (height, width, 4), np.uint8)
+    stored = Image.fromarray(rgba)
+    stored.info["exif"] = exif(orientation).tobytes()
+    whole = ImageOps.exif_transpose(stored)
+    whole = Image.composite(whole.convert("RGB"), Image.new("RGB", whole.size, "white"), whole)
+    scale = min(1, (max_side or 700) / max(whole.size))
+    size = [round(side * max_side / max(whole.size)) if scale < 1 else side for side in whole.size]
+    # Pillow filters the columns first if they shrink by much more than the rows.
+    assume(size[0] * size[1] >= 1024 and whole.height < 1.5 * whole.width)
+    with mock.patch("intricacy.images.normalising.STRIP_PIXELS", 5000):
+        pixels = load_image(stored, max_side)
+    assert np.array_equal(pixels, whole.resize(size, Image.Resampling.LANCZOS, reducing_gap=3))
+
+
+@pytest.mark.parametrize("kind", ["PNG", "JPEG", "TIFF"])
+def test_pillows_limit_for_the_process_does_not_apply(kind, monkeypatch):
+    content = saved(GRAY > 99, kind, compression="group4")
+    expected = load(content)
+    monkeypatch.setattr(Image, "MAX_IMAGE_PIXELS", 100)
+    assert np.array_equal(load(content), expected)
+
+
+UNTOUCHED_PROCESS = """
+import csv, logging, os, pkgutil, warnings
+import cv2, matplotlib.figure, numba, numpy, scipy.stats, threadpoolctl
+from PIL import Image, ImageFile
+
+def settings():
+    return dict(
+        pillow=(Image.MAX_IMAGE_PIXELS, ImageFile.LOAD_TRUNCATED_IMAGES, "HEIF" in Image.OPEN),
+        filters=[rule for rule in warnings.filters if rule[0] == "error" or not rule[1]],
+        environment=dict(os.environ), plots=repr(matplotlib.rcParams), floats=numpy.geterr(),
+        threads=cv2.getNumThreads(), numba=numba.config.CACHE_DIR, csv=csv.field_size_limit(),
+        logging=(logging.root.level, logging.root.handlers[:]),
+    )
+
+before = settings()
+import intricacy
+for module in pkgutil.walk_packages(intricacy.__path__, "intricacy."):
+    __import__(module.name)
+intricacy.measure(numpy.eye(64), ["colors"])
+print([name for name, value in settings().items() if value != before[name]])
+"""
+
+
+def test_importing_the_library_changes_no_setting_of_the_process():
+    assert subprocess.check_output([sys.executable, "-c", UNTOUCHED_PROCESS]).strip() == b"[]"
+
+
+def test_pictures_wait_for_memory_that_others_hold():
+    with ThreadPoolExecutor(1) as other_thread:
+        with memory.reserved(memory.MAX_BYTES):
+            waiting = other_thread.submit(load, JPEG)
+            assert not wait([waiting], timeout=0.2).done
+        assert np.array_equal(waiting.result(), DECODED)
+
+
+def test_running_out_of_memory_is_a_refusal(monkeypatch):
+    monkeypatch.setattr(Image.core, "new", mock.Mock(side_effect=MemoryError))
+    with pytest.raises(ImageError, match="too large for the memory"):
+        load(JPEG)
