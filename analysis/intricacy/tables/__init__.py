@@ -6,16 +6,11 @@ tells `warn` of every row or column that it passes over.
 
 from intricacy.tables.cells import Cell, Rows
 from intricacy.tables.names import Matches, match_names
-from intricacy.tables.ratings import read_ratings
 from intricacy.tables.read import Source, read_table
-from intricacy.tables.readers import (
-    MeasureTable,
-    ScoreTable,
-    read_answers,
-    read_measures,
-    read_score_table,
-    read_scores,
-)
+from intricacy.tables.readers import MeasureTable, ScoreTable, read_answers, read_measures
+from intricacy.tables.reading import Reading, read_ratings, read_score_table, read_scores, understand
+from intricacy.tables.description import LAYOUTS, Description, UnsettledError, Way
+from intricacy.tables.summary import LeftOut, Preview, Summary
 from intricacy.tables.table import Table, Warn, listing
 from intricacy.tables.workbooks import check_fits, write_workbook
 from intricacy.tables.write import (
@@ -29,6 +24,16 @@ from intricacy.tables.write import (
 )
 
 __all__ = [
+    "Reading",
+    "understand",
+    "LAYOUTS",
+    "Description",
+    "UnsettledError",
+    "Way",
+    "LeftOut",
+    "Preview",
+    "Summary",
+
     "FORMATS",
     "Cell",
     "Matches",

@@ -1,42 +1,64 @@
-"""Find the table in a CSV file, whichever separator it has."""
+"""Read a CSV file, whichever separator and encoding it has."""
 
 import codecs
 import csv
 import io
 import re
+from collections import Counter
+from itertools import islice
 
 import numpy as np
 import pyarrow
 import pyarrow.csv
 
 from intricacy.errors import InputError
-from intricacy.tables.grid import Grid, Header, check_size, find_header
+from intricacy.tables.cells import unprotect
+from intricacy.tables.grid import MOST_COLUMNS, TOP_ROWS, Grid, Lines, check_size
+from intricacy.tables.heading import likeliest
 from intricacy.tables.table import Column
 
+TOP_BYTES = 10_000_000  # room for a header of the most columns
+SEPARATORS = "\t;,|"  # the first wins a tie, since a comma may be a decimal mark
 
-def csv_grid(name: str, content: bytes, keys: set[str]) -> Grid:
-    content = content.removeprefix(codecs.BOM_UTF8)
-    try:
-        # ASCII, which most long tables are, need not be decoded whole to be known as valid.
-        size = csv.field_size_limit()
-        start = (content[:size] if content.isascii() else content).decode()[:size]
-    except UnicodeDecodeError as error:
-        raise InputError(
-            f"{name}, row {_line(content, error.start)}: the text is not UTF-8. "
-            "Save the table as 'CSV UTF-8' or XLSX."
-        ) from None
+csv.field_size_limit(max(csv.field_size_limit(), TOP_BYTES))  # jsPsych saves whole pictures
 
-    def header(separator: str) -> Header:
-        top = io.StringIO(start, newline="")
-        return find_header(csv.reader(top, delimiter=separator, skipinitialspace=True), keys)
 
-    separator = max(",;\t", key=lambda separator: header(separator).fit)
-    found = header(separator)
+def csv_grid(name: str, content: bytes, encoding: str, keys: set[str]) -> Grid:
+    """`content` is UTF-8, and was saved in `encoding`."""
+    content = content.replace(codecs.BOM_UTF8, b"")  # files that were run together have one each
+    start = content[:TOP_BYTES]
+    tops = {separator: _top(start, separator) for separator in SEPARATORS}
+    fits = {separator: _fit(top, keys) for separator, top in tops.items()}
+    separator = max(fits, key=fits.__getitem__)
+    if not any(fits[separator]) and _fit(_top(start, " "), set())[1] > 1:  # as R and MATLAB write
+        separator, content = " ", re.sub(rb"(?m)^ +| +(?= |\r?$)", b"", content)
+        tops[" "] = _top(content[:TOP_BYTES], " ")
+    top = tops[separator]
+    width = max(map(len, top), default=1) or 1
+    lines = max(content.count(b"\n"), content.count(b"\r") if b"\r" in content else 0)
+    check_size(name, lines, width)
     if not content.endswith(b"\n"):
         content += b"\n"
     if b'"' in content:
         content = _vet_quotes(name, content, separator)
-    return found, _columns(name, content, separator, len(found.above) + 1, max(len(found.cells), 1))
+
+    def below(skip: int) -> list[Column]:
+        columns = _columns(name, content, separator, skip, lines, width)
+        return [column.map(unprotect) for column in columns] if b"'" in content else columns
+
+    return Grid("CSV", [list(map(unprotect, line)) for line in top], below, encoding)
+
+
+def _top(start: bytes, separator: str) -> Lines:
+    text = io.TextIOWrapper(io.BytesIO(start), "utf-8", "ignore", newline="")
+    lines = islice(csv.reader(text, delimiter=separator, skipinitialspace=True), TOP_ROWS)
+    return [line[: MOST_COLUMNS + 1] for line in lines]
+
+
+def _fit(top: Lines, keys: set[str]) -> tuple[int, int]:
+    """How many of the expected names a separator gives, and how many rows of one length."""
+    lengths = Counter(len(line) for line in top if len(line) > 1)
+    return (likeliest(top, keys)[1], max(lengths.values())) if lengths else (0, 0)
 
 
 def _vet_quotes(name: str, content: bytes, separator: str) -> bytes:
@@ -55,8 +77,8 @@ def _vet_quotes(name: str, content: bytes, separator: str) -> bytes:
     return b"".join(parts)
 
 
-def _columns(name: str, content: bytes, separator: str, skip: int, width: int) -> list[Column]:
-    check_size(name, max(content.count(b"\n"), content.count(b"\r")), width)
+def _columns(name: str, content: bytes, separator: str, skip: int, lines: int, width: int) -> list[Column]:
+    check_size(name, lines, width)
     widths = {width}
 
     def note_width(row: pyarrow.csv.InvalidRow) -> str:
@@ -84,7 +106,7 @@ def _columns(name: str, content: bytes, separator: str, skip: int, width: int) -
         pyarrow.system_memory_pool(),  # NumPy can reuse what this one frees
     )
     if max(widths) > width:
-        return _columns(name, content, separator, skip, max(widths))
+        return _columns(name, content, separator, skip, lines, max(widths))
     return [_column(cells) for column in table.columns for cells in column.chunks]
 
 

@@ -1,38 +1,53 @@
-"""What a CSV file and a sheet have in common: a header somewhere near the top, and cells below."""
+"""What all formats have in common: rows of cells, with a header somewhere near the top."""
 
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from intricacy.errors import InputError
-from intricacy.tables.table import Column, header_key
+from intricacy.tables.table import Column
 
 MOST_CELLS = 50_000_000
-HEADER_SEARCH_ROWS = 50
+MOST_COLUMNS = 100_000
+TOP_ROWS = 50  # the header is looked for among these
+
+Lines = Sequence[Sequence[str]]
 
 
-class Header(NamedTuple):
-    fit: tuple[int, int]  # how many expected names it has, and its last filled column
-    cells: Sequence[str]
-    above: Sequence[Sequence[str]]
+class Grid(NamedTuple):
+    kind: str
+    top: Lines
+    below: Callable[[int], list[Column]]  # the columns, without so many rows at the top
+    encoding: str | None = None
+    header_row: int | None = None  # where the format itself says so
+    titles: Sequence[str] = ()
 
 
-def find_header(lines: Iterable[Sequence[str]], keys: set[str]) -> Header:
-    """The likeliest header among the first lines."""
-    top = list(islice(lines, HEADER_SEARCH_ROWS))
-    best = Header((0, 0), [], [])
-    for row, line in enumerate(top):
-        filled = [column for column, cell in enumerate(line) if cell.strip()]
-        is_title = len(filled) < 2
-        fit = (0, 0) if is_title else (len(keys.intersection(map(header_key, line))), filled[-1])
-        if fit > best.fit or row == 0:
-            best = Header(fit, line, top[:row])
-    return best
+class Book(NamedTuple):
+    sheets: Sequence[str]  # none, in a format that holds one table
+    open: Callable[[str], Grid]
 
-
-Grid = tuple[Header, list[Column]]  # the columns hold every row below the header
+    @classmethod
+    def of(cls, grid: Grid) -> "Book":
+        return cls((), lambda _: grid)
 
 
 def check_size(name: str, rows: int, columns: int) -> None:
     if rows * columns > MOST_CELLS:
         raise InputError(f"{name} spans more than {MOST_CELLS:,} cells, the limit for a table.")
+    if columns > MOST_COLUMNS:
+        raise InputError(f"{name} has more than {MOST_COLUMNS:,} columns, the limit for a table.")
+
+
+def cell_text(cell: object) -> str:
+    if isinstance(cell, float):
+        return repr(cell).removesuffix(".0") if cell == cell else ""  # the name 7 is stored as 7.0
+    # A workbook's error cell has a value such as "#DIV/0!".
+    return "" if cell is None else str(getattr(cell, "value", cell))
+
+
+def typed_column(cells: Sequence[object]) -> Column:
+    """From the cells of a format that has numbers, dates and the like."""
+    if bool in set(map(type, cells)):  # True would pass for 1
+        cells = list(map(cell_text, cells))
+    column = Column.of(cells)  # type: ignore[arg-type]  # only until `map` has made text of them
+    return column.map(cell_text)

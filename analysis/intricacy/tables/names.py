@@ -1,15 +1,25 @@
 """Match the image names in a table to those in another table, a folder or a study."""
 
+import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from urllib.parse import unquote
 
 from intricacy.errors import InputError
 from intricacy.tables.table import Warn, listing
 
-EXTENSIONS = {"avif", "bmp", "gif", "jpeg", "jpg", "pgm", "png", "ppm", "tif", "tiff", "webp"}
+EXTENSIONS = {
+    *("avif", "bmp", "gif", "heic", "heif", "hif", "ico", "jfif", "jp2", "jpe", "jpeg", "jpg"),
+    *("jxl", "pbm", "pcx", "pgm", "png", "pnm", "ppm", "psd", "svg", "tga", "tif", "tiff", "webp"),
+}
+_EXTENSION = rf"\.(?:{'|'.join(sorted(EXTENSIONS))}|mp4|avi|mov|mkv|webm|yuv)"  # clips are rated too
+_FILE = re.compile(rf"[^<>]+{_EXTENSION}(?:\?\S*)?", re.IGNORECASE)
+_ENDING = re.compile(rf"{_EXTENSION}(?![^\W_])", re.IGNORECASE)
+_WORD = re.compile(r"""[^\s\[\]<>"']*""")
+_IMG = re.compile(r"""<img\b[^<>]*?\bsrc\s*=\s*(?:"([^"]+)"|'([^']+)'|([^\s>]+))""", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -85,8 +95,22 @@ def match_names(names: Iterable[str], images: Iterable[str]) -> Matches:
     return matches
 
 
-def has_extension(name: str) -> bool:
-    return bool(_split(name).extension)
+def is_file(text: str) -> bool:
+    return bool(_FILE.fullmatch(text))
+
+
+def file_in(text: str) -> str:
+    """The name of the first file that a longer text mentions, or nothing."""
+    if not (ending := _ENDING.search(text)):
+        return ""
+    stem = _WORD.findall(text[: ending.start()][::-1])[0][::-1]
+    return stem and f"{stem}{ending[0]}"
+
+
+def shown_in(cell: str) -> str:
+    """The picture that a piece of HTML shows, if it shows just one. Otherwise the cell itself."""
+    sources = _IMG.findall(cell) if "<" in cell else []
+    return "".join(sources[0]) if len(sources) == 1 else cell
 
 
 def _closest(name: _Name, index: _Index, taken: set[str]) -> list[str]:
@@ -104,6 +128,8 @@ def _closest(name: _Name, index: _Index, taken: set[str]) -> list[str]:
 
 
 def _split(name: str) -> _Name:
+    if "://" in name:
+        name = unquote(name.partition("?")[0])
     # macOS stores accents apart from their letters, and Windows separates with backslashes.
     path = unicodedata.normalize("NFC", name).casefold().replace("\\", "/")
     *folders, file = path.removeprefix("./").split("/")

@@ -4,7 +4,7 @@ import math
 import re
 from collections.abc import Callable, Collection
 
-MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", ".", "-"}
+MISSING = {"", "na", "n/a", "#n/a", "nan", "null", "none", "undefined", "#null!", ".", "-"}
 LARGEST = 1e100  # squares and their sums stay finite
 
 _NUMBER_LIKE = re.compile(r"\W*\d[\d\s.,eE+-]*")
@@ -17,6 +17,16 @@ _GROUPED = re.compile(r"[+-]?[1-9]\d{0,2}([.,'\s])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]
 def is_number_like(cell: str) -> bool:
     """Whether the cell was meant as a number, even if it does not parse as one."""
     return bool(_NUMBER_LIKE.fullmatch(cell))
+
+
+def is_number(cell: str) -> bool:
+    """Whether the cell is a number with one decimal mark or the other. A date is none."""
+    text = cell.strip().replace("\N{MINUS SIGN}", "-")
+    return bool(_PLAIN.fullmatch(text) or _GROUPED.fullmatch(text))
+
+
+def is_gap(cell: str) -> bool:
+    return cell.strip().lower() in MISSING
 
 
 def decimal_marks(cells: Collection[str]) -> set[str]:

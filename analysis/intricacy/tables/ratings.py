@@ -1,101 +1,83 @@
-"""Read raw ratings: long (a row per rating) or wide (a row per image or per participant)."""
+"""Take from a table the ratings that a description points to."""
 
 import unicodedata
-import warnings
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from intricacy.errors import InputError
-from intricacy.scoring.groups import Codes, Mask
+from intricacy.scoring.groups import Codes, Floats
 from intricacy.scoring.ratings import Ratings, encode
-from intricacy.tables import headers
-from intricacy.tables.names import has_extension, match_names
-from intricacy.tables.read import Source, read_table
-from intricacy.tables.readers import included
-from intricacy.tables.table import Table, Warn, listing
-from intricacy.tables.wide import wide_ratings
+from intricacy.tables import doubts, wide
+from intricacy.tables.description import Description, UnsettledError, Way, no_effect
+from intricacy.tables.families import image_names
+from intricacy.tables.names import is_file, match_names, shown_in
+from intricacy.tables.numbers import is_number
+from intricacy.tables.table import Column, Table, Warn, listing
+from intricacy.tables.values import Values, propose_labels
 
-NOT_ANALYSED = ("practice", "attention")
+
+class Taken(NamedTuple):
+    ratings: Ratings
+    described: Description  # with what only the values could tell
+    table: Table
+    rows: Codes  # of each rating
+    gaps: int
 
 
-def read_ratings(
-    source: Source,
-    warn: Warn = warnings.warn,
-    *,
-    participant: str | None = None,
-    image: str | None = None,
-    rating: str | None = None,
-    ignore: Collection[str] = (),
-) -> Ratings:
-    """Read ratings. The keywords name the columns whose headers differ from the usual ones.
-
-    A table with both a participant and an image column is long. Its optional columns are `trial`
-    (the order of showing), `trial_type`, `rt_ms` and `included`. A table with only one of the two
-    is wide, and its other columns, except those in `ignore`, hold the ratings.
-    """
-    given = (participant, headers.PARTICIPANT), (image, headers.IMAGE), (rating, headers.RATING)
-    names = [(name,) if name else usual for name, usual in given]
-    table = read_table(source, [name for choices in names for name in choices], warn)
-    person, picture, value = (
-        table.require(name) if name else table.find(*usual) for name, usual in given
+def long_ratings(table: Table, described: Description, warn: Warn) -> Taken:
+    who, what, how = (
+        table.place(name or "") for name in (described.participant, described.image, described.rating)
     )
-    if rating or (person is not None and picture is not None) or table.find("rating") is not None:
-        person, picture, value = (table.require(*choices) for choices in names)
-        ratings = _long(table, person, picture, value, warn)
-    else:
-        ignored = {table.require(name) for name in ignore}
-        ratings = wide_ratings(table, person, picture, ignored, warn)
-    if len(ratings) == 0:
+    described, grid = _values(table, [how], described, False)
+    is_rated = ~np.isnan(grid[:, 0])
+    if not is_rated.any():
         raise InputError(f"{table.name} has no ratings.")
-    _warn_of_lookalikes(ratings.participants, "participants", warn)
-    _warn_of_lookalikes(ratings.images, "images", warn)
-    return _merge_spellings(ratings, warn)
-
-
-def _long(table: Table, person: int, picture: int, value: int, warn: Warn) -> Ratings:
-    values = table.numbers(value)
-    keep = included(table, warn)
-    if (warm_up := keep & _is_not_analysed(table)).any():
-        warn(table.note(np.flatnonzero(warm_up), "left out, as practice or an attention check."))
-        keep &= ~warm_up
-    if (empty := keep & np.isnan(values)).any():
-        warn(table.note(np.flatnonzero(empty), "left out, with no rating."))
-        keep &= ~empty
-    people, participant = table.names(person, keep)
-    images, image = table.names(picture, keep)
-    rows = np.flatnonzero(keep)
-    if (trial := table.find(*headers.TRIAL)) is not None:
-        rows = _in_trial_order(table, trial, rows, participant, image, warn)
-    timed = table.find(*headers.RESPONSE_MS)
-    times = None if timed is None else table.numbers(timed)[rows]
-    ratings = Ratings(people, images, participant[rows], image[rows], values[rows], times)
+    if not is_rated.all():
+        warn(table.note(np.flatnonzero(~is_rated), "left out, with no rating."))
+    gaps, table, values = int((~is_rated).sum()), table.take(is_rated), grid[is_rated, 0]
+    people, participant = table.names(who)
+    images, image = table.names(what).map(shown_in)
+    rows = np.arange(len(table))
+    if described.trial:
+        rows = _in_trial_order(table, table.place(described.trial), participant, image, warn)
+        participant, image, values = participant[rows], image[rows], values[rows]
+    times = None
+    if described.time:
+        unit = 1000 if described.time.endswith(".rt") else 1
+        times = _lenient(table, described.time)[rows] * unit
+    ratings = Ratings(people, images, participant, image, values, times)
 
     later, earlier = ratings.repeats
     for _, codes in table.columns:
         alike = codes[rows[later]] == codes[rows[earlier]]
         later, earlier = later[alike], earlier[alike]
-    if len(later) == 0:
-        return ratings
-    if trial is None and timed is None:  # nothing tells a copied row from a true repeat
-        warn(table.note(np.sort(rows[later]), "a duplicate of an earlier row, read as a repeat."))
-        return ratings
-    warn(table.note(np.sort(rows[later]), "a duplicate of an earlier row, counted once."))
-    return ratings.select(np.delete(np.arange(len(ratings)), later))
+    if len(later):
+        # With neither a trial nor a time, nothing tells a copied row from a true repeat.
+        is_copy = bool(described.trial or described.time)
+        fate = "counted once" if is_copy else "read as a repeat"
+        warn(table.note(np.sort(rows[later]), f"a duplicate of an earlier row, {fate}."))
+        if is_copy:
+            kept = np.delete(np.arange(len(ratings)), later)
+            ratings, rows = ratings.select(kept), rows[kept]
+    if described.repeats == "separate":
+        raise no_effect("repeats", f"{table.name} has a row for each rating, not a header.")
+    return Taken(ratings, described, table, rows, gaps)
 
 
-def _is_not_analysed(table: Table) -> Mask:
-    if (column := table.find(*headers.TRIAL_TYPE)) is None:
-        return np.zeros(len(table.row_numbers), dtype=bool)
-    kinds, codes = table.labels(column)
-    return np.take([kind.lower() in NOT_ANALYSED for kind in kinds], codes)
+def _lenient(table: Table, name: str) -> Floats:
+    """A time that is no number, such as a list of several, is unknown."""
+    return table.numbers(table.place(name), lambda c: table.number(c) if is_number(c) else np.nan)
 
 
 def _in_trial_order(
-    table: Table, trial: int, rows: Codes, participant: Codes, image: Codes, warn: Warn
+    table: Table, trial: int, participant: Codes, image: Codes, warn: Warn
 ) -> Codes:
-    numbers = table.numbers(trial)
-    order = rows[np.lexsort((numbers[rows], participant[rows]))]
+    numbers = _lenient(table, table.called[trial])
+    order = np.lexsort((numbers, participant))
     before, after = order[:-1], order[1:]
     tied = (participant[before] == participant[after]) & ~(numbers[before] < numbers[after])
     if (tied & (image[before] != image[after])).any():  # the count starts anew in each block, say
@@ -103,8 +85,114 @@ def _in_trial_order(
             f"{table.name}: '{table.header[trial]}' does not number each participant's trials in "
             "one run, so the order of the rows is taken as the order of showing."
         )
-        return rows
+        return np.arange(len(table))
     return order
+
+
+def wide_ratings(
+    table: Table, described: Description, tool: str | None, is_survey: bool, warn: Warn
+) -> Taken:
+    by_image = described.layout == "images-in-rows"
+    stated, columns = described, wide.choose_columns(table, described, is_survey)
+    if by_image:
+        columns = _without(table, columns, described.exclude, warn)
+    described, grid = _values(table, columns, described, tool == "Qualtrics")
+    if not stated.columns:
+        vetted = wide.vet_columns(table, columns, grid)
+        if vetted != columns:
+            columns, (described, grid) = vetted, _values(table, vetted, stated, tool == "Qualtrics")
+    described = replace(described, columns=[table.called[column] for column in columns])
+    across = [table.header[c] for c in columns] if by_image else image_names(table, columns)
+    if len(set(across)) < len(across) and all(across):
+        # A form's questions are all different ones, whatever they are called.
+        if tool == "Google Forms" and len(set(across)) == 1:
+            described = described.filled(repeats="separate")
+        across = _told_apart(table, across, described, warn)
+    elif not all(across):
+        across = [str(place) for place in range(1, len(columns) + 1)]
+
+    filled = ~np.isnan(grid)
+    if not (is_rated := filled.any(axis=1)).any():
+        raise InputError(f"{table.name} has no ratings.")
+    if not is_rated.all():
+        warn(table.note(np.flatnonzero(~is_rated), "left out, with no rating."))
+    table, grid, filled = table.take(is_rated), grid[is_rated], filled[is_rated]
+    down = table.names(table.place(described.image or described.participant or ""))
+    rows, places = np.nonzero(filled)
+    sides = [Column.of(across).take(places), Column(down.distinct, down.codes[rows])]
+    (people, participant), (images, image) = sides if by_image else sides[::-1]
+    ratings = Ratings(people, images, participant, image, grid[filled])
+    later, earlier = ratings.repeats
+    if len(again := np.unique(rows[later][rows[later] != rows[earlier]])):
+        warn(table.note(again, "the name is also in an earlier row, so these count as repeats."))
+    if stated.repeats == "separate" and len(set(image_names(table, columns))) == len(columns):
+        raise no_effect("repeats", f"No two columns of {table.name} have one header.")
+    return Taken(ratings, described, table, rows, int((~filled).sum()))
+
+
+def _without(table: Table, columns: list[int], people: Sequence[str], warn: Warn) -> list[int]:
+    check_known(people, table.header)
+    if people:
+        warn(f"Left out, as excluded: {listing(people, 20)}.")
+    if not (kept := [column for column in columns if table.header[column] not in people]):
+        raise InputError(f"{table.name} has no ratings by anyone else.")
+    return kept
+
+
+def check_known(people: Sequence[str], known: Sequence[str]) -> None:
+    if unknown := sorted(set(people).difference(known)):
+        cause = f"No participant is called {listing(unknown)}. There are {listing(known, 12)}."
+        raise no_effect("exclude", cause)
+
+
+def _told_apart(table: Table, names: list[str], described: Description, warn: Warn) -> list[str]:
+    name, times = Counter(names).most_common(1)[0]
+    what = "participants" if described.layout == "images-in-rows" else "images"
+    if not described.repeats:
+        raise UnsettledError(
+            f"{table.name} has {times:,} columns with the header '{name}'.",
+            Way("repeats", f"read them as different {what}, numbered in order", ["separate"]),
+            Way("repeats", "read the later ones as retests of the first", ["retest"]),
+        )
+    if described.repeats == "retest":
+        return names
+    warn(f"{table.name}: columns with the same header are different {what}, numbered in order.")
+    count, seen = Counter(names), Counter[str]()
+    numbered = []
+    for name in names:
+        seen[name] += 1
+        suffixed = f"{name} ({seen[name]})" if count[name] > 1 else name
+        numbered.append(str(seen[name]) if len(count) == 1 else suffixed)
+    return numbered
+
+
+def _values(
+    table: Table, columns: list[int], described: Description, is_qualtrics: bool
+) -> tuple[Description, Floats]:
+    cells = set().union(*(table.columns[column].distinct for column in columns))
+    if is_qualtrics and "-99" in cells - set(described.missing):  # seen, but not answered
+        described = replace(described, missing=[*described.missing, "-99"])
+    described = described.filled(labels=propose_labels(cells - set(described.missing)))
+    values = Values(table, described)
+    grid = np.column_stack([values.of(column) for column in columns])
+    values.check_used()
+    return described, grid
+
+
+def checked(taken: Taken, warn: Warn) -> Ratings:
+    ratings, described, table, rows, _ = taken
+    doubts.check_values(table, rows, ratings.value, described)
+    if described.repeats != "retest":
+        used = {described.participant, described.image, described.rating, described.time}
+        doubts.check_repeats(
+            table, rows, ratings, described, {*filter(None, used), *described.columns}
+        )
+    elif len(ratings.repeats[0]) == 0:
+        raise no_effect("repeats", f"In {table.name}, nobody rated an image twice.")
+    doubts.check_one_question(table, described)
+    _warn_of_lookalikes(ratings.participants, "participants", warn)
+    _warn_of_lookalikes(ratings.images, "images", warn)
+    return _merge_spellings(ratings, warn)
 
 
 def _warn_of_lookalikes(names: Sequence[str], what: str, warn: Warn) -> None:
@@ -120,7 +208,7 @@ def _warn_of_lookalikes(names: Sequence[str], what: str, warn: Warn) -> None:
 def _merge_spellings(ratings: Ratings, warn: Warn) -> Ratings:
     """Make "cat" and "cat.png" one image, where the file has both."""
     names = set(ratings.images)
-    files = [f for f in ratings.images if f.rpartition(".")[0] in names and has_extension(f)]
+    files = [f for f in ratings.images if f.rpartition(".")[0] in names and is_file(f)]
     full = match_names(dict.fromkeys(file.rpartition(".")[0] for file in files), files).pairs
     if not full:
         return ratings

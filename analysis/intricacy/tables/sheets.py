@@ -1,49 +1,92 @@
-"""Find the table in an XLSX or XLS workbook, on whichever sheet it is."""
+"""Read the sheets of an XLSX, XLS or ODS workbook."""
 
 import io
+import re
+import zipfile
+import zlib
+from functools import cache
+from xml.etree import ElementTree
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineWorkbook, SheetTypeEnum
 
 from intricacy.errors import InputError
-from intricacy.scoring.ratings import encode
-from intricacy.tables.grid import HEADER_SEARCH_ROWS, Grid, check_size, find_header
+from intricacy.tables.grid import TOP_ROWS, Book, Grid, cell_text, check_size, typed_column
 from intricacy.tables.table import Column
 
+MOST_UNPACKED_BYTES = 3_000_000_000  # the most cells, as Excel writes them
+# Calamine takes memory for every cell up to the last filled one, so a larger span must be earned.
+FREE_SPAN, SPAN_PER_CELL = 2_000_000, 200
+_FILLED = re.compile(rb'c [^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)>(?!</)')
 
-def sheet_grid(name: str, content: bytes, keys: set[str], wanted: str | None) -> Grid:
+
+def workbook(name: str, content: bytes) -> Book:
+    def damaged(error: Exception) -> InputError:
+        return InputError(f"{name} is not a readable XLSX or XLS workbook: {error}")
+
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheets = [
-            book.get_sheet_by_name(title, load_merged_cells=False) for title in book.sheet_names
-        ]
     except CalamineError as error:
-        raise InputError(f"{name} is not a readable XLSX or XLS workbook: {error}") from None
-    if wanted and not (sheets := [sheet for sheet in sheets if sheet.name == wanted]):
-        raise InputError(f"{name} has no sheet '{wanted}', only {', '.join(book.sheet_names)}.")
-    found = {sheet: find_header(_lines(name, sheet, HEADER_SEARCH_ROWS), keys) for sheet in sheets}
-    found = {sheet: header for sheet, header in found.items() if any(header.fit)}
-    if not found:
-        raise InputError(f"{name} has no sheet with a table.")
-    known = max(header.fit[0] for header in found.values())
-    sheet, *rivals = (sheet for sheet, header in found.items() if header.fit[0] == known)
-    if rivals:
-        titles = ", ".join(repr(rival.name) for rival in (sheet, *rivals))
+        raise damaged(error) from None
+
+    @cache
+    def open_sheet(title: str) -> Grid:
+        where = f"{name}: sheet '{title}'"
+        try:
+            _check_span(where, content, title)
+            sheet = book.get_sheet_by_name(title, load_merged_cells=False)
+        except (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError) as error:
+            raise damaged(error) from None
+        last_row, last_column = sheet.end or (0, 0)
+        check_size(where, last_row + 1, last_column + 1)
+
+        def below(skip: int) -> list[Column]:
+            rows = sheet.to_python(skip_empty_area=False, preserve_errors=True)[skip:]
+            return [typed_column(cells) for cells in zip(*rows, strict=True)]
+
+        top = sheet.to_python(skip_empty_area=False, nrows=TOP_ROWS, preserve_errors=True)
+        return Grid("workbook", [list(map(cell_text, row)) for row in top], below)
+
+    titles = [s.name for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
+    return Book(titles, open_sheet)
+
+
+def _check_span(where: str, content: bytes, title: str) -> None:
+    """Refuse a stray far cell of an XLSX sheet before it is loaded."""
+    if not content.startswith(b"PK"):
+        return
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
+        raise InputError(f"{where} unpacks to more than {MOST_UNPACKED_BYTES // 10**9} GB.")
+    filled, lowest, rightmost = 0, (b"A", b"1"), (b"A", b"1")
+    for path in _parts(archive, title):
+        with archive.open(path) as xml:
+            rest = b""
+            while chunk := xml.read(1_000_000):
+                text, tag, rest = (rest[-1000:] + chunk).rpartition(b"</")
+                cells = _FILLED.findall(text + tag)
+                filled += len(cells)
+                lowest = max(lowest, *cells[-1:], lowest, key=lambda cell: int(cell[1]))
+                rightmost = max([rightmost, *dict(cells).items()], key=_column_number)
+    rows, columns = int(lowest[1]), _column_number(rightmost)
+    if rows * columns > max(FREE_SPAN, filled * SPAN_PER_CELL):
+        far = " and ".join(dict.fromkeys(b"".join(cell).decode() for cell in (lowest, rightmost)))
         raise InputError(
-            f"{name}: the table could be on any of the sheets {titles}. "
-            "Save the one to read as a file of its own."
+            f"{where} has only {filled:,} filled cells, but reaches as far as {far}. "
+            "Delete what lies outside the table."
         )
-    below = _lines(name, sheet)[len(found[sheet].above) + 1 :]
-    return found[sheet], [Column(*encode(cells)) for cells in zip(*below, strict=True)]
+    check_size(where, rows, columns)
 
 
-def _lines(name: str, sheet: CalamineSheet, most: int | None = None) -> list[list[str]]:
-    last_row, last_column = sheet.end or (0, 0)
-    check_size(f"{name}: sheet '{sheet.name}'", last_row + 1, last_column + 1)
-    rows = sheet.to_python(skip_empty_area=False, nrows=most, preserve_errors=True)
-    return [list(map(_cell_text, row)) for row in rows]
+def _parts(archive: zipfile.ZipFile, title: str) -> list[str]:
+    """The sheet's file in the archive. Formats other than XLSX have none."""
+    paths, wanted = archive.namelist(), ("xl/workbook.xml", "xl/_rels/workbook.xml.rels")
+    if not set(wanted) <= set(paths):
+        return []
+    sheets, links = (ElementTree.fromstring(archive.read(path)).iter() for path in wanted)
+    ids = [v for s in sheets if s.get("name") == title for k, v in s.items() if k.endswith("}id")]
+    targets = tuple(link.get("Target", "").lower() for link in links if link.get("Id") in ids)
+    return [path for path in paths if f"/{path}".lower().endswith(targets)]
 
 
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, float):
-        return repr(cell).removesuffix(".0")  # a workbook stores the name 7 as 7.0
-    return str(getattr(cell, "value", cell))  # an error cell's value is "#DIV/0!" or the like
+def _column_number(cell: tuple[bytes, bytes]) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(cell[0][::-1]))

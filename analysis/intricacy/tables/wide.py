@@ -1,107 +1,247 @@
-"""Ratings in a grid: a row per image and a column per participant, or the other way round."""
+"""Choose the columns of a wide table that hold ratings, and stop at one that may not."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from intricacy.errors import InputError
 from intricacy.scoring.groups import Floats
-from intricacy.scoring.ratings import Ratings, encode
-from intricacy.tables import headers
-from intricacy.tables.names import has_extension
-from intricacy.tables.numbers import is_number_like
-from intricacy.tables.readers import included, summaries
-from intricacy.tables.table import Table, Warn, header_key, listing
+from intricacy.tables import headers, roles
+from intricacy.tables.derived import FILE, ROW
+from intricacy.tables.description import Description, UnsettledError, Way, no_effect
+from intricacy.tables.families import Family, families, matches
+from intricacy.tables.names import file_in
+from intricacy.tables.numbers import is_gap
+from intricacy.tables.table import Table, listing, squashed, words
+from intricacy.tables.values import is_answer
 
-NAMING = (
-    "Call the columns participant, image and rating, or name them (on the command line, with "
-    "--participant-column, --image-column and --rating-column)."
-)
-# What people put beside the ratings of a wide table.
-NOT_RATINGS = {
-    *("id", "age", "gender", "sex", "group", "condition", "category", "duration", "included"),
-    *("n", "mos", "score", "rank", "width", "height", "index", "row", "#", "order", "session"),
-    *headers.SUMMARY,
-    *headers.TRIAL,
-    *headers.RESPONSE_MS,
+_NOT_RATINGS = {
+    squashed(name)
+    for name in (
+        *("group", "category", "included", "n", "score", "rank", "row", "#", "order", "no", "nr"),
+        *("number", "response_type", "location_accuracy", "external_reference", "year", "list"),
+        *("version", "totalscore", "q_total_duration", "q_recaptcha_score", "sc0"),
+        *headers.SURVEY,
+        *headers.PARTICIPANT,
+        *headers.PERHAPS_PARTICIPANT,
+    )
 }
+# What Qualtrics adds to a question's ID for its timer, its text box and its order of display.
+_BESIDE = ("firstclick", "lastclick", "pagesubmit", "clickcount")
 # Our other tables are grids of numbers too. Each has one of these columns.
 OTHER_TABLES = {"outliers": "scores", "edge_density": "measures", "agreement": "participants"}
 
 
-def wide_ratings(
-    table: Table, person: int | None, picture: int | None, ignored: set[int], warn: Warn
-) -> Ratings:
-    for column, kind in OTHER_TABLES.items():
-        if table.find(column) not in (None, *ignored):
+def choose_columns(table: Table, described: Description, is_survey: bool) -> list[int]:
+    key = table.place(described.participant or described.image or ROW)
+    ignored = {key, *(table.place(name) for name in described.ignore)}
+    others = [
+        column
+        for column, name in enumerate(table.called)
+        if column not in ignored and name not in (FILE, ROW) and any(table.columns[column].distinct)
+    ]
+    if described.columns:
+        return _stated(table, others, described.columns, described)
+    for name, kind in OTHER_TABLES.items():
+        if table.find(name) in others:
             raise InputError(
-                f"{table.name} is a table of {kind}, not of ratings: it has the column '{column}'."
+                f"{table.name} is a table of {kind}, not of ratings: it has the column '{name}'."
             )
-    row_per_image = _has_row_per_image(table, person, picture)
-    key = (picture if row_per_image else person) or 0
-    columns = _rating_columns(table, key, ignored, warn)
-    grid: Floats = np.column_stack([table.numbers(column) for column in columns])
-    filled = ~np.isnan(grid) & (included(table, warn) & ~summaries(table, key, warn))[:, None]
-    labels = table.text(key)
-    row_names, row_codes = table.names(key, np.count_nonzero(filled, axis=1) > 0)
-    first: dict[str, int] = {}
-    again = [row for row, name in enumerate(labels) if first.setdefault(name, row) != row]
-    if len(again) >= len(first):
-        raise InputError(
-            f"{table.name} looks like a long table, since the names under '{table.header[key]}' "
-            f"recur. {NAMING}"
+    answered = _answered(table, others, described)
+    chosen = _not_ruled_out(table, answered)
+    if described.layout == "images-in-rows":
+        _refuse_means(table, answered, chosen)
+    if len(chosen) < 2:
+        raise UnsettledError(
+            f"{table.name} is not a table of ratings. It needs the columns participant, image and "
+            "rating, or else a column per participant or per image.",
+            Way("columns", "name the columns that hold ratings"),
         )
-    if again:
-        warn(table.note(again, "the name is also in an earlier row, so these count as repeats."))
-    column_names, column_codes = encode([table.header[column] for column in columns])
-    if len(column_names) < len(columns):
-        warn(f"{table.name}: columns with the name of an earlier one count as repeats.")
-    rows, places = np.nonzero(filled)
-    down, across, values = row_codes[rows], column_codes[places], grid[filled]
-    if row_per_image:
-        return Ratings(column_names, row_names, across, down, values)
-    return Ratings(row_names, column_names, down, across, values)
+    return _one_question(table, chosen, is_survey)
 
 
-def _has_row_per_image(table: Table, person: int | None, picture: int | None) -> bool:
-    if picture is not None or person is not None:
-        return picture is not None
-    if any(map(has_extension, table.header[1:])):
-        return False
-    if has_extension(table.header[0]):  # or else its ratings would become the participants' names
-        raise InputError(
-            f"{table.name}: the row of '{table.header[0]}' cannot be the header. Put one above "
-            "the ratings, with 'image' over the images' names."
+def _stated(
+    table: Table, others: list[int], patterns: Sequence[str], described: Description
+) -> list[int]:
+    places = {table.called[column]: column for column in others}
+    chosen = {places[name] for name in patterns if name in places}
+    for pattern in (name for name in patterns if name not in places):
+        texts = ((c, text) for c in others for text in (table.header[c], table.titles[c]) if text)
+        fitting = sorted({column for column, text in texts if matches(pattern, text)})
+        if not fitting:
+            raise no_effect("columns", f"No column of {table.name} with answers is '{pattern}'.")
+        chosen.update(_not_ruled_out(table, _answered(table, fitting, described)) or fitting)
+    return sorted(chosen)
+
+
+def _answered(table: Table, columns: list[int], described: Description) -> list[int]:
+    """Columns of numbers. If the ratings seem to be in words, those that share their words."""
+    labels = {text.casefold() for text in described.labels}
+    found = [
+        column
+        for column in columns
+        if roles.holds_answers(cells := table.columns[column])
+        or (labels and not labels.isdisjoint(map(str.casefold, cells.distinct)))
+    ]
+
+    def pictured(column: int) -> str:
+        return file_in(table.header[column]) or file_in(table.titles[column])
+
+    rated = _not_ruled_out(table, found)
+    pool = rated if any(map(pictured, rated)) else list(filter(pictured, columns))
+    pool = pool or (rated if len(rated) > 1 else columns)
+    texts = (cell for c in pool for cell in table.columns[c].distinct[: roles.SAMPLE])
+    count = Counter(cell for cell in texts if not is_gap(cell) and not is_answer(cell))
+    shared = {cell for cell, times in count.items() if times > 1}
+    worded = (c for c in columns if not shared.isdisjoint(table.columns[c].distinct))
+    return sorted({*found, *worded}) if shared else found
+
+
+def _not_ruled_out(table: Table, columns: list[int]) -> list[int]:
+    """By their headers. A word that most columns share, as in rater_id_1, rules out none."""
+    marks = {column: _marks(table.header[column], table.titles[column]) for column in columns}
+    count = Counter(word for found in marks.values() for word in found)
+    usual = {word for word in roles.TRAITS if count[word] > max(2, len(columns) * 0.6)}
+    is_bare = not any(table.header)
+    return [c for c in columns if is_bare or (table.header[c] and not marks[c] - usual)]
+
+
+def _marks(header: str, title: str) -> set[str]:
+    key = squashed(header)
+    if key in _NOT_RATINGS or key.endswith(_BESIDE) or header.endswith("_TEXT") or "_DO_" in header:
+        return {key}
+    if file := file_in(header) or file_in(title):  # the file's own name may hold any word
+        rest = words(header.partition(file)[2])
+        return (roles.TIMES | roles.STATISTICS).intersection(rest if len(rest) < 3 else ())
+    said = words(header)
+    if len(said) > 4 or "?" in header:  # a question, whose words say little
+        return {"age", "gender", "old", "consent"}.intersection(said[-4:])
+    marks = (roles.STATISTICS | roles.TIMES | roles.TRAITS).intersection(said)
+    return marks | ({"timing"} if title.startswith("Timing") else set())
+
+
+def _refuse_means(table: Table, answered: list[int], chosen: list[int]) -> None:
+    statistics = [c for c in answered if roles.STATISTICS.intersection(words(table.header[c]))]
+    rest = [table.header[column] for column in chosen]
+    is_asked = [not roles.QUESTIONS.isdisjoint(words(name)) for name in rest]
+    has_digits = any(character.isdigit() for name in rest for character in name)
+    is_averaged = all(
+        any(mark in cell.rstrip("0")[:-1] for cell in table.columns[c].distinct for mark in ".,")
+        for c in chosen
+    )
+    if (statistics and (len(chosen) < 2 or (is_averaged and not has_digits))) or (
+        sum(is_asked) > max(1, len(rest) / 2) and not has_digits
+    ):
+        names = [table.called[column] for column in answered]
+        raise UnsettledError(
+            f"{table.name} is a table of means, not of each participant's ratings: it has the "
+            f"columns {listing(names, 8)}.",
+            Way("score", "take one as the images' scores", names),
+            Way("columns", "read them as participants all the same", names[:2] and ["*"]),
         )
-    if any(map(has_extension, table.columns[0].distinct)):
-        return True
-    raise InputError(
-        f"{table.name} has no column named 'participant' or 'image'. Its columns are: "
-        f"{listing(filter(None, table.header), 12)}. {NAMING}"
+
+
+def _one_question(table: Table, columns: list[int], is_survey: bool) -> list[int]:
+    found = families(table, columns)
+    if pictured := [family for family in found if family.has_files]:
+        files = [file for family in pictured for file in set(family.members.values())]
+        if len(set(files)) < len(files):
+            return list(_choose(table, pictured).members)
+        members = sorted(column for family in pictured for column in family.members)
+        if len(members) > 2 or len(members) * 2 > len(columns):
+            return members
+    if is_survey and found:
+        looped = [f for f in found if all(table.header[c][:1].isdigit() for c in f.members)]
+        return list(_choose(table, looped or [f for f in found if len(f.members) > 2] or found).members)
+    if is_survey and any(table.titles[c] or "?" in table.header[c] for c in columns):
+        names = [table.called[column] for column in columns]
+        raise UnsettledError(
+            f"{table.name} does not tell which questions are about images: {listing(names, 8)}.",
+            Way("columns", "name them, with * for any text"),
+        )
+    asked = [family for family in found if family.is_question]
+    if len(asked) > 1 and sum(len(family.members) for family in asked) * 2 > len(columns):
+        return list(_choose(table, asked).members)
+    return columns
+
+
+def _choose(table: Table, found: list[Family]) -> Family:
+    patterns = roles.about_complexity(family.pattern for family in found)
+    if len(patterns) == 1:
+        return next(family for family in found if family.pattern == patterns[0])
+    counted = (f"'{family.pattern}' ({len(family.members):,} columns)" for family in found)
+    raise UnsettledError(
+        f"{table.name} has answers to several questions: {listing(counted)}.",
+        Way("columns", "choose one, or several that ask the same", patterns),
     )
 
 
-def _rating_columns(table: Table, key: int, ignored: set[int], warn: Warn) -> list[int]:
-    others = [
-        column
-        for column, (cells, _) in enumerate(table.columns)
-        if column != key and column not in ignored and "".join(cells).strip()
-    ]
-    files = [column for column in others if has_extension(table.header[column])]
-    chosen = files if len(files) > len(others) / 2 else [c for c in others if _is_rated(table, c)]
-    if skipped := sorted(set(others) - set(chosen)):
-        names = (table.header[column] or f"column {column + 1}" for column in skipped)
-        warn(f"{table.name}: not read as ratings: {listing(names, 12)}.")
-    if len(chosen) < 2:
-        raise InputError(
-            f"{table.name} is not a table of ratings. It needs the columns participant, image and "
-            "rating, or else a column per participant or per image."
-        )
-    return chosen
+def vet_columns(table: Table, columns: list[int], grid: Floats) -> list[int]:
+    """The columns without those that prove to be something else. A doubtful one stops the reading.
+
+    A column proves it by summing up the others, or by being odd in both its name and its values.
+    """
+    members = {column for family in families(table, columns) for column in family.members}
+    is_patterned = len(members) > max(2, len(columns) * 0.7)
+    summing = set(_summing(grid))
+    places = [place for place in range(len(columns)) if place not in summing]
+    reasons = dict(_odd(grid[:, places], [columns[place] in members for place in places]))
+    kept = []
+    for number, column in enumerate(columns[place] for place in places):
+        is_stranger = is_patterned and column not in members
+        if is_stranger and number in reasons:
+            continue
+        if reason := reasons.get(number, is_stranger and "it is not named like the others"):
+            name = table.called[column]
+            raise UnsettledError(
+                f"{table.name}: the column '{name}' may not hold ratings, as {reason}.",
+                Way("ignore", "leave it out", [name]),
+                Way("columns", "read it too", ["*"]),
+            )
+        kept.append(column)
+    return kept
 
 
-def _is_rated(table: Table, column: int) -> bool:
-    name = header_key(table.header[column])
-    # pandas saves a table's row numbers under no name, and then under "Unnamed: 0".
-    if not name or name in NOT_RATINGS or name.endswith("_id") or name.startswith("unnamed:"):
-        return False
-    # One number is enough, so that a typo among them is refused and not passed over.
-    return any(map(is_number_like, table.columns[column].distinct))
+def _summing(grid: Floats) -> Iterator[int]:
+    """Those of the last columns that are the mean, sum, SD or variance of the columns before."""
+    for end in range(max(3, grid.shape[1] - 6), grid.shape[1]):
+        raters = np.ma.masked_invalid(grid[: roles.SAMPLE, :end])
+        if len(raters) < 4 or not raters.std(axis=1).any():
+            continue
+        spreads = [f(axis=1, ddof=ddof) for f in (raters.std, raters.var) for ddof in (0, 1)]
+        figures = np.ma.array([raters.mean(axis=1), raters.sum(axis=1), *spreads])
+        later = np.ma.masked_invalid(grid[: roles.SAMPLE, end:]).T
+        errors = np.abs(later[:, None] - figures).max(axis=2).filled(np.inf)
+        is_figure = (errors < 0.051).any(axis=1) & (later.std(axis=1).filled(0) > 0.15)
+        if is_figure[0] and (later[0] != raters[:, -1]).any():
+            yield from (end + np.flatnonzero(is_figure)).tolist()
+            return
+
+
+def _odd(grid: Floats, is_member: list[bool]) -> Iterator[tuple[int, str]]:
+    """The columns whose values are unlike the others', and how."""
+    count = np.count_nonzero(~np.isnan(grid), axis=0)
+    if np.count_nonzero(count) < 3:
+        return
+    lows, highs = np.fmin.reduce(grid), np.fmax.reduce(grid)
+    low = np.nanquantile(lows, 0.3, method="higher")
+    high = np.nanquantile(highs, 0.7, method="lower")
+    span = high - low
+    fractional = np.count_nonzero(grid * 2 % 1 > 0, axis=0) > count / 3
+    for column in np.flatnonzero(count > 1).tolist():
+        values = f"its values run from {lows[column]:g} to {highs[column]:g}"
+        others = f"{values}, and most others' from {low:g} to {high:g}"
+        is_far = lows[column] > high and highs[column] > max(10, high + span)
+        if is_far and lows[column] < highs[column]:  # one value throughout is a code for a gap
+            yield column, others
+        elif is_member[column]:
+            continue
+        elif fractional[column] and fractional.mean() < 0.35:
+            yield column, "it has fractions, and the others have whole numbers"
+        elif count[column] > 11 and (np.diff(grid[:, column]) == 1).all():
+            yield column, "it counts the rows"
+        elif count[column] > 9 and span > 20 and 0 <= lows[column] < highs[column] <= 3:
+            yield column, others
+        elif is_far or (span < 11 and np.nanmedian(grid[:, column]) > max(10, high + span)):
+            yield column, others
