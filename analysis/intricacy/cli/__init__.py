@@ -11,6 +11,7 @@ from typing import cast
 
 import typer
 
+from intricacy.cli.describing import worded
 from intricacy.cli.evaluate import evaluate
 from intricacy.cli.fit import fit
 from intricacy.cli.measure import measure
@@ -42,4 +43,4 @@ def main(commands: Iterable[Command] = COMMANDS) -> None:
     try:
         build_app(commands)(prog_name="intricacy")
     except (InputError, OSError) as error:
-        sys.exit(f"Error: {error}")
+        sys.exit(f"Error: {worded(error)}")

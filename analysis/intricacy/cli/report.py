@@ -1,13 +1,18 @@
 """`intricacy report`: from a study's files to its Methods and Results."""
 
+from dataclasses import replace
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from intricacy.cli.describing import describing, read
 from intricacy.cli.options import MAX_SIDE_HELP, Kind, check_output, say
-from intricacy.cli.scores import Estimator
+from intricacy.cli.scores import ESTIMATOR_HELP, OUTLIER_HELP, Estimator, outlier_limit
 from intricacy.errors import InputError
+
+if TYPE_CHECKING:
+    from intricacy.tables import Description
 
 
 def _option(text: str, panel: str) -> typer.models.OptionInfo:
@@ -15,10 +20,12 @@ def _option(text: str, panel: str) -> typer.models.OptionInfo:
     return option
 
 
+@describing
 def report(
     table: Annotated[
-        Path, typer.Argument(help="Raw ratings, long or wide, or the columns image and score.")
+        list[Path], typer.Argument(help="Tables of ratings, folders of them, or a table of scores.")
     ],
+    stated: "Description",
     output: Annotated[
         Path, typer.Option("--output", "-o", help="The page. Its figures go in a folder beside it.")
     ] = Path("report.html"),
@@ -38,17 +45,14 @@ def report(
         Path | None,
         _option("Your own list: criterion, keywords, measures.", "Files"),
     ] = None,
-    estimator: Annotated[
-        Estimator, _option("The paper's mean z-score, or ITU-T P.913.", "Scores")
-    ] = Estimator.ZSCORE,
-    outlier_sd: Annotated[float, _option("The outlier limit, in SDs.", "Scores")] = 2.0,
-    participant_column: Annotated[str | None, _option("Who rated.", "Scores")] = None,
-    image_column: Annotated[str | None, _option("What they rated.", "Scores")] = None,
-    rating_column: Annotated[str | None, _option("The rating, in a long table.", "Scores")] = None,
-    ignore_column: Annotated[
-        list[str] | None, _option("A column of a wide table that holds no ratings.", "Scores")
+    estimator: Annotated[Estimator | None, _option(ESTIMATOR_HELP, "Scores")] = None,
+    outlier_sd: Annotated[float | None, _option(OUTLIER_HELP, "Scores")] = None,
+    score_column: Annotated[
+        str | None, _option("Take this column's means, and no raw ratings.", "Scores")
     ] = None,
-    model: Annotated[Kind, _option("The model that the report is about.", "Model")] = Kind.PSO,
+    model: Annotated[
+        Kind | None, _option("The model that the report is about. By default, pso.", "Model")
+    ] = None,
     compare_deep: Annotated[
         bool,
         typer.Option(
@@ -56,9 +60,9 @@ def report(
         ),
     ] = False,
     seed: Annotated[
-        int,
-        typer.Option(min=0, help="For the swarm, folds and permutations.", rich_help_panel="Model"),
-    ] = 0,
+        int | None,
+        typer.Option(min=0, help="For the swarm, the resamples and the permutations.", rich_help_panel="Model"),
+    ] = None,
     max_side: Annotated[int | None, _option(MAX_SIDE_HELP, "Model")] = None,
 ) -> None:
     """Write a study's Methods and Results as one HTML page, with figures as SVG and PDF.
@@ -70,8 +74,15 @@ def report(
     if output.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is a web page, so {output} should end in .html.")
     check_output(output)
+    if not (images or measures):
+        given = {"model": model, "compare-deep": compare_deep or None, "seed": seed}
+        _refuse(given | {"max-side": max_side}, "without --images or --measures")
+    limit = outlier_limit(outlier_sd, estimator)
+    reading = read(table, replace(stated, score=score_column), "either")
+    if reading.scores:
+        _refuse({"estimator": estimator, "outlier-sd": outlier_sd}, "on a table of scores")
     findings = findings_from_files(
-        table,
+        reading,
         images=images,
         measures=measures,
         participants=participants,
@@ -79,22 +90,23 @@ def report(
         criteria=criteria,
         title=title,
         simulated=simulated,
-        estimator=estimator.value,
-        outlier_sd=outlier_sd,
-        columns={
-            "participant": participant_column,
-            "image": image_column,
-            "rating": rating_column,
-            "ignore": ignore_column,
-        },
-        model=model.value,
+        estimator=(estimator or Estimator.ADJUSTED).value,
+        outlier_sd=limit,
+        model=(model or Kind.PSO).value,
         compare_deep=compare_deep,
-        seed=seed,
+        seed=seed or 0,
         max_side=max_side,
     )
     folder = render(findings).write(output)
     for note in findings.notes:
-        say(note)
+        if note not in reading.notes:
+            say(note)
     if findings.why_no_model:
         say(f"The report has no models. {findings.why_no_model}")
     say(f"Wrote {output}{f', and its figures to {folder}' if folder else ''}.")
+
+
+def _refuse(options: dict[str, object], when: str) -> None:
+    for name, value in options.items():
+        if value is not None:
+            raise InputError(f"--{name} has no effect {when}. Leave it out.")

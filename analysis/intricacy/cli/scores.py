@@ -8,20 +8,40 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from intricacy.cli.describing import describing, read
 from intricacy.cli.options import check_output, say
 from intricacy.errors import InputError
 
 if TYPE_CHECKING:
     from intricacy.scoring import Quality, RaterModel, Reliability, Scores
+    from intricacy.tables import Description
 
 
 class Estimator(StrEnum):
+    ADJUSTED = "adjusted"
     ZSCORE = "zscore"
     P913 = "p913"
 
 
+ESTIMATOR_HELP = (
+    "Z-scores adjusted for who saw which images (the default), the paper's plain z-scores, or the "
+    "rater model of ITU-T P.913."
+)
+OUTLIER_HELP = "Drop z-scores further than this many SDs from an image's mean. By default, 2."
+
+
+def outlier_limit(given: float | None, estimator: Estimator | None) -> float:
+    from intricacy.scoring import OUTLIER_SD
+
+    if given is not None and estimator is Estimator.P913:
+        raise InputError("--outlier-sd has no effect with --estimator p913, which drops no rating.")
+    return OUTLIER_SD if given is None else given
+
+
+@describing
 def scores(
-    ratings: Annotated[Path, typer.Argument(help="A CSV, XLSX or XLS table, long or wide.")],
+    ratings: Annotated[list[Path], typer.Argument(help="Tables of ratings, or folders of them.")],
+    stated: "Description",
     output: Annotated[
         Path | None,
         typer.Option("--output", "-o", help="A .csv, .xlsx, .xls or .json file for the scores."),
@@ -30,18 +50,9 @@ def scores(
         Path | None, typer.Option(help="A file for the table of each participant's quality.")
     ] = None,
     estimator: Annotated[
-        Estimator,
-        typer.Option(help="The paper's mean z-score, or the rater model of ITU-T P.913."),
-    ] = Estimator.ZSCORE,
-    outlier_sd: Annotated[
-        float, typer.Option(help="Drop z-scores further than this many SDs from an image's mean.")
-    ] = 2.0,
-    participant_column: Annotated[str | None, typer.Option(help="Who rated.")] = None,
-    image_column: Annotated[str | None, typer.Option(help="What they rated.")] = None,
-    rating_column: Annotated[str | None, typer.Option(help="The rating, in a long table.")] = None,
-    ignore_column: Annotated[
-        list[str] | None, typer.Option(help="A column of a wide table that holds no ratings.")
-    ] = None,
+        Estimator, typer.Option(help=ESTIMATOR_HELP, show_default=False)
+    ] = Estimator.ADJUSTED,
+    outlier_sd: Annotated[float | None, typer.Option(help=OUTLIER_HELP)] = None,
     json: Annotated[
         bool, typer.Option("--json", help="Print scores, reliability and participants as JSON.")
     ] = False,
@@ -57,27 +68,33 @@ def scores(
     for path in (output, participants_output):
         tables.table_format(path)
         check_output(path)
-        if path and path.exists() and path.samefile(ratings):
+        if path and path.exists() and any(map(path.samefile, ratings)):
             raise InputError(f"{path} holds the ratings. Choose another file to write to.")
+        if path and any(folder.resolve() in path.resolve().parents for folder in ratings):
+            raise InputError(f"{path} would be read as ratings. Write it outside their folder.")
     if output and participants_output and output.resolve() == participants_output.resolve():
         raise InputError("The scores and the participants each need a file of their own.")
-    given = tables.read_ratings(
-        ratings,
-        say,
-        participant=participant_column,
-        image=image_column,
-        rating=rating_column,
-        ignore=ignore_column or (),
-    )
-    model = scoring.rater_model(given) if estimator is Estimator.P913 else None
-    result = model.scores if model else scoring.score(given, outlier_sd)
+    limit = outlier_limit(outlier_sd, estimator)
+    try:
+        reading = read(ratings, stated, "ratings")
+    except tables.UnsettledError as error:
+        means = tables.Way("", "`fit` and `report` take a column of means with --score-column.")
+        ways = (means if way.part == "score" else way for way in error.ways)
+        raise tables.UnsettledError(error.cause, *ways) from None
+    given = reading.ratings
+    assert given is not None
+    assert reading.summary
+    found = scoring.estimate(given, limit, estimator.value)
+    result, model = found.scores, found if isinstance(found, scoring.RaterModel) else None
     if not result.images:
         reasons = " or ".join(sorted(set(result.left_out.values())))
         raise InputError(f"Nothing can be scored: every participant {reasons}.")
     is_listed = json or participants_output
     with ThreadPoolExecutor(1) as other_core:
-        estimating = other_core.submit(scoring.reliability, given)
-        quality = scoring.participant_quality(given, only_flagged=not is_listed)
+        estimating = other_core.submit(scoring.reliability_of, found)
+        quality = scoring.participant_quality(
+            given, only_flagged=not is_listed, estimator=estimator.value
+        )
     agreement = estimating.result()
     people = [_participant(person, result, model) for person in quality] if is_listed else []
 
@@ -90,6 +107,8 @@ def scores(
         document = {
             "version": scoring.VERSION,
             "estimator": estimator,
+            "read": reading.summary.to_json(),
+            "description": reading.description.to_json(),
             "reliability": agreement and asdict(agreement),
             "participants": people,
             "scores": tables.records(scoring.COLUMNS, result.rows()),
@@ -107,8 +126,8 @@ def scores(
         scored, rated = set(result.images), (given.images[c] for c in given.images_by_name.tolist())
         _say_names("No usable rating, so no score", [name for name in rated if name not in scored])
     _say_reliability(agreement)
-    if model and agreement:
-        say("The split-half figure and the ceiling are those of the z-scores, not of P.913's.")
+    if agreement and agreement.unequal_lists:
+        say(scoring.UNEQUAL_LISTS)
     flagged = [person for person in quality if person.flags]
     for flag in scoring.FLAGS:
         _say_names(f"Flagged as '{flag}'", [p.participant for p in flagged if flag in p.flags])
@@ -137,9 +156,10 @@ def _say_reliability(found: "Reliability | None") -> None:
         f"Split-half reliability (Spearman-Brown): {found.split_half:.3f}, "
         f"95% interval {found.split_half_low:.3f} to {found.split_half_high:.3f}.\n"
         f"ICC(2,1): {found.icc_single:.3f}. ICC(2,k): {found.icc_average:.3f}, "
-        f"with {found.ratings_per_image:.1f} ratings per image.\n"
-        f"Ceiling for any predictor: r = {found.ceiling:.3f}."
+        f"with {found.ratings_per_image:.1f} ratings per image."
     )
+    if found.ceiling is not None:
+        say(f"Ceiling for any predictor: r = {found.ceiling:.3f}.")
     if found.more_participants is None:
         say("The participants' agreement could be chance.")
     elif found.more_participants:

@@ -1,6 +1,6 @@
 """Gather a report's findings from files."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -12,16 +12,16 @@ from intricacy.errors import InputError
 from intricacy.images import ImageError, Pixels, find_images, load_image
 from intricacy.report.findings import Findings
 from intricacy.report.modelled import Modelled
-from intricacy.report.participants_file import is_true, read_participants
+from intricacy.report.participants_file import read_participants
 from intricacy.report.rated import Rated
 from intricacy.scoring import DEFAULT_ESTIMATOR, OUTLIER_SD
-from intricacy.tables import Warn, headers
+from intricacy.tables import Warn
 
 PICTURE_SIDE = 400  # more than any cell of the figure has
 
 
 def findings_from_files(
-    table: Path,
+    table: Path | Sequence[Path] | tables.Reading,
     *,
     images: Path | None = None,
     measures: Path | None = None,
@@ -40,21 +40,19 @@ def findings_from_files(
 ) -> Findings:
     """Analyse a table of ratings or of mean scores, with whichever other files there are.
 
-    `columns` holds the keywords of `read_ratings`. With both `images` and `measures`, the images
+    `columns` holds the parts of a `Description`. With both `images` and `measures`, the images
     are only depicted. Whatever is passed over in the files is in the findings' `notes`.
     """
     needs = models.Needs(embedding=compare_deep or model == "deep", max_side=max_side)
     notes: list[str] = []
     warn = notes.append
-    columns = {name: value for name, value in (columns or {}).items() if value}
-    holds_scores, is_marked_simulated = _inspect(table, warn)
-    rated = None
-    if holds_scores and not columns:
-        scores = tables.read_scores(table, warn)
-    else:
-        rated = Rated.of(tables.read_ratings(table, warn, **columns), outlier_sd, estimator)
-        scores = rated.by_image
-    findings = Findings(title, scores, simulated or is_marked_simulated, rated, notes=notes)
+    if not isinstance(table, tables.Reading):
+        stated = {name: value for name, value in (columns or {}).items() if value is not None}
+        table = tables.understand(table, tables.Description(**stated), "either")
+    table.checked(warn)
+    rated = Rated.of(table.ratings, outlier_sd, estimator) if table.ratings else None
+    scores = rated.by_image if rated else table.scores or {}
+    findings = Findings(title, scores, simulated or table.is_simulated, rated, notes=notes)
 
     # The small files come first, so that a fault in one shows before the long work.
     if participants:
@@ -68,7 +66,11 @@ def findings_from_files(
         raise InputError("A table of criteria needs the answers to apply them to.")
     if images or measures:
         inputs, values = models.read_study(
-            scores, None if measures else images, measures, needs, warn
+            tables.ScoreTable(scores, table.groups),
+            None if measures else images,
+            measures,
+            needs,
+            warn,
         )
         findings = _with_model(findings, inputs, values.tolist(), model, seed)
     else:
@@ -76,15 +78,6 @@ def findings_from_files(
     if images:
         findings = _with_pictures(findings, images, warn)
     return replace(findings, notes=list(dict.fromkeys(notes)))
-
-
-def _inspect(path: Path, warn: Warn) -> tuple[bool, bool]:
-    """Whether a table has one score per image, and whether it is a simulated study's export."""
-    table = tables.read_table(path, (*headers.PARTICIPANT, *headers.IMAGE, *headers.RATING), warn)
-    is_long = table.find(*headers.PARTICIPANT, "rating") is not None
-    column = table.find("simulated")
-    is_simulated = column is not None and any(map(is_true, table.labels(column).distinct))
-    return not is_long and table.find("score") is not None, is_simulated
 
 
 def _tally(answers: Path, criteria: Path | None, rated: Rated | None, warn: Warn) -> Tally:

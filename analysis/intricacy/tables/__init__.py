@@ -5,11 +5,17 @@ tells `warn` of every row or column that it passes over.
 """
 
 from intricacy.tables.cells import Cell, Rows
+from intricacy.tables.description import LAYOUTS, Description, UnsettledError, Way
 from intricacy.tables.names import Matches, match_names
 from intricacy.tables.read import Source, read_table
 from intricacy.tables.readers import MeasureTable, ScoreTable, read_answers, read_measures
-from intricacy.tables.reading import Reading, read_ratings, read_score_table, read_scores, understand
-from intricacy.tables.description import LAYOUTS, Description, UnsettledError, Way
+from intricacy.tables.reading import (
+    Reading,
+    read_ratings,
+    read_score_table,
+    read_scores,
+    understand,
+)
 from intricacy.tables.summary import LeftOut, Preview, Summary
 from intricacy.tables.table import Table, Warn, listing
 from intricacy.tables.workbooks import check_fits, write_workbook
@@ -24,25 +30,23 @@ from intricacy.tables.write import (
 )
 
 __all__ = [
-    "Reading",
-    "understand",
-    "LAYOUTS",
-    "Description",
-    "UnsettledError",
-    "Way",
-    "LeftOut",
-    "Preview",
-    "Summary",
-
     "FORMATS",
+    "LAYOUTS",
     "Cell",
+    "Description",
+    "LeftOut",
     "Matches",
     "MeasureTable",
+    "Preview",
+    "Reading",
     "Rows",
     "ScoreTable",
     "Source",
+    "Summary",
     "Table",
+    "UnsettledError",
     "Warn",
+    "Way",
     "check_fits",
     "csv_chunks",
     "excel_csv_chunks",
@@ -57,6 +61,7 @@ __all__ = [
     "records",
     "table_bytes",
     "table_format",
+    "understand",
     "write_table",
     "write_workbook",
 ]

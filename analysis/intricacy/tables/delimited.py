@@ -77,7 +77,9 @@ def _vet_quotes(name: str, content: bytes, separator: str) -> bytes:
     return b"".join(parts)
 
 
-def _columns(name: str, content: bytes, separator: str, skip: int, lines: int, width: int) -> list[Column]:
+def _columns(
+    name: str, content: bytes, separator: str, skip: int, lines: int, width: int
+) -> list[Column]:
     check_size(name, lines, width)
     widths = {width}
 

@@ -71,10 +71,13 @@ def _count_cells(name: str, file: IO[bytes]) -> None:
 def _text_grid(name: str, content: bytes, keys: set[str], encoding: str | None) -> grid.Grid:
     import chardet
 
-    encoding = encoding or (
-        chardet.detect(
-            content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False
-        )["encoding"]
+    encoding = (
+        encoding
+        or (
+            chardet.detect(
+                content, max_bytes=len(content) + 1, include_encodings=ENCODINGS, compat_names=False
+            )["encoding"]
+        )
     )
     if not encoding:
         raise InputError(

@@ -32,6 +32,16 @@ SURVEY = (
     *("start_date", "end_date", "recorded_date", "response_id", "response_set", "status"),
     *("progress", "duration_(in_seconds)", "finished", "ip_address", "distribution_channel"),
 )
-TOTAL = ("total", "grand_total", "sum", "overall", "mean", "mean_rating", "average", "avg", "median")
+TOTAL = (
+    "total",
+    "grand_total",
+    "sum",
+    "overall",
+    "mean",
+    "mean_rating",
+    "average",
+    "avg",
+    "median",
+)
 SUMMARY = (*TOTAL, "count", "sd", "std", "stdev", "std_dev", "sem", "variance", "mos")
 ANSWER = ("answer", "response", "criteria")

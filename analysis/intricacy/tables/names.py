@@ -15,7 +15,9 @@ EXTENSIONS = {
     *("avif", "bmp", "gif", "heic", "heif", "hif", "ico", "jfif", "jp2", "jpe", "jpeg", "jpg"),
     *("jxl", "pbm", "pcx", "pgm", "png", "pnm", "ppm", "psd", "svg", "tga", "tif", "tiff", "webp"),
 }
-_EXTENSION = rf"\.(?:{'|'.join(sorted(EXTENSIONS))}|mp4|avi|mov|mkv|webm|yuv)"  # clips are rated too
+_EXTENSION = (
+    rf"\.(?:{'|'.join(sorted(EXTENSIONS))}|mp4|avi|mov|mkv|webm|yuv)"  # clips are rated too
+)
 _FILE = re.compile(rf"[^<>]+{_EXTENSION}(?:\?\S*)?", re.IGNORECASE)
 _ENDING = re.compile(rf"{_EXTENSION}(?![^\W_])", re.IGNORECASE)
 _WORD = re.compile(r"""[^\s\[\]<>"']*""")

@@ -67,9 +67,10 @@ def holds_scores(table: Table, stated: Description) -> bool:
 def propose_scores(table: Table, stated: Description) -> Description:
     image = stated.image or roles.named(table, headers.IMAGE) or roles.image_column(table)
     numeric = [n for n in table.called if n != image and roles.holds_answers(table[n])]
-    score = stated.score or table.called[
-        table.require("score", way=_WAYS["score"]._replace(choices=numeric))
-    ]
+    score = (
+        stated.score
+        or table.called[table.require("score", way=_WAYS["score"]._replace(choices=numeric))]
+    )
     image = image or table.called[table.require("image", way=WHAT)]
     return stated.filled(
         layout="scores", image=image, score=score, unless=rows.summaries(table, image)

@@ -30,7 +30,8 @@ class Taken(NamedTuple):
 
 def long_ratings(table: Table, described: Description, warn: Warn) -> Taken:
     who, what, how = (
-        table.place(name or "") for name in (described.participant, described.image, described.rating)
+        table.place(name or "")
+        for name in (described.participant, described.image, described.rating)
     )
     described, grid = _values(table, [how], described, False)
     is_rated = ~np.isnan(grid[:, 0])

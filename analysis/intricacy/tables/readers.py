@@ -11,8 +11,8 @@ from intricacy.errors import InputError
 from intricacy.tables import headers, roles
 from intricacy.tables.description import Description
 from intricacy.tables.names import shown_in
-from intricacy.tables.rows import failures, not_included, summaries
 from intricacy.tables.read import Source, read_table
+from intricacy.tables.rows import failures, not_included, summaries
 from intricacy.tables.table import Column, Table, Warn, listing
 
 LONGEST_ANSWER = 10_000  # characters, as for those who answer on the platform
@@ -29,6 +29,7 @@ class MeasureTable:
 class ScoreTable:
     scores: dict[str, float]  # by image, in the file's order
     groups: dict[str, str]  # of the images that have a filled cell under `group`
+    summary: str = ""  # what was read, in sentences
 
 
 def read_measures(source: Source, names: Sequence[str], warn: Warn = warnings.warn) -> MeasureTable:

@@ -81,7 +81,10 @@ def read_score_table(
     reading = understand(source, Description(sheet=sheet, image=image, score=score), "scores")
     if isinstance(reading.problem, UnsettledError):
         raise reading.problem.only("image", "score", "sheet")
-    return ScoreTable(reading.checked(warn).scores or {}, reading.groups)
+    scores, summary = reading.checked(warn).scores, reading.summary
+    assert scores is not None
+    assert summary
+    return ScoreTable(scores, reading.groups, "\n".join(summary.lines()))
 
 
 def read_scores(source: Sources, warn: Warn = warnings.warn) -> dict[str, float]:
@@ -100,6 +103,8 @@ def _read(reading: Reading, sources: Sources, wanted: Wanted) -> None:
     table = derived.with_files(table)
     table = tool.derive(table) if tool else table
     reading.preview = _preview(table)
+    if simulated := roles.named(table, ["simulated"]):
+        reading.is_simulated = any(cell.lower() in rows.TRUE for cell in table[simulated].distinct)
     reading.description = stated = proposing.resolved(table, stated)
 
     if wanted == "scores" or (wanted == "either" and proposing.holds_scores(table, stated)):
@@ -131,6 +136,8 @@ def _read(reading: Reading, sources: Sources, wanted: Wanted) -> None:
     left_out = [_left_out(table, mask, reason, reading) for mask, reason in dropped]
     reading.notes += later
     roles_taken = {role: name for role in _ROLES if (name := getattr(described, role))}
+    if reading.groups:
+        roles_taken["group"] = table.called[table.require("group")]
     taken = {*roles_taken.values(), *described.columns}
     left = [n for n in own if n not in taken and n in table.called and any(table[n].distinct)]
     if left and described.columns:
@@ -196,8 +203,6 @@ def _take_ratings(
     reading.ratings = found = ratings.checked(taken, warn)
     if taken.described.image:
         reading.groups = groups_of(table, taken.described.image, taken.described.participant)
-    if simulated := roles.named(table, ["simulated"]):
-        reading.is_simulated = any(cell.lower() in rows.TRUE for cell in table[simulated].distinct)
     if tool and tool.is_survey and (finished := roles.named(table, ["finished"])):
         unfinished = rows.having(table[finished], ["0"]) | rows.having(table[finished], ["false"])
         if unfinished.any():
@@ -247,13 +252,14 @@ def _origins(table: Table, used: Codes, described: Description, warn: Warn) -> l
     if not gave.all():
         idle = table.take(~gave[table.origin])
         rival = roles.named(idle, (*headers.RATING[:3], *headers.PERHAPS_RATING))
-        if rival and described.rating and not any(table[rival].take(gave[table.origin]).distinct):
-            if roles.holds_answers(idle[rival]) and any(idle[described.image or ""].distinct):
-                raise idle.error(
-                    idle[rival].test(bool).argmax(),
-                    f"the ratings are under '{rival}', and in other files under "
-                    f"'{described.rating}'. Give the column one name in all files.",
-                )
+        is_own = rival and not any(table[rival].take(gave[table.origin]).distinct)
+        has_images = described.rating and any(idle[described.image or ""].distinct)
+        if rival and is_own and has_images and roles.holds_answers(idle[rival]):
+            raise idle.error(
+                idle[rival].test(bool).argmax(),
+                f"the ratings are under '{rival}', and in other files under "
+                f"'{described.rating}'. Give the column one name in all files.",
+            )
         names = idle[derived.FILE].distinct
         warn(f"Files that gave nothing ({len(names):,}): {listing(names, 10)}.")
     return [origin for origin, is_used in zip(table.origins, gave, strict=True) if is_used]
@@ -261,5 +267,7 @@ def _origins(table: Table, used: Codes, described: Description, warn: Warn) -> l
 
 def _format(origin: Origin) -> str:
     if origin.sheet:
-        return f"{origin.kind}, {'variable' if origin.kind == 'MATLAB' else 'sheet'} '{origin.sheet}'"
+        return (
+            f"{origin.kind}, {'variable' if origin.kind == 'MATLAB' else 'sheet'} '{origin.sheet}'"
+        )
     return f"{origin.kind} in {origin.encoding}" if origin.encoding else origin.kind

@@ -7,7 +7,7 @@ import numpy as np
 
 from intricacy.scoring.groups import Mask
 from intricacy.tables import headers
-from intricacy.tables.description import Description, UnsettledError, Way, no_effect
+from intricacy.tables.description import Description, UnsettledError, no_effect
 from intricacy.tables.table import Column, Table, header_key, listing, squashed, words
 from intricacy.tables.values import same_value
 

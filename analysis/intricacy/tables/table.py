@@ -219,4 +219,6 @@ def words(name: str) -> list[str]:
 def listing(items: Iterable[str], most: int = 5) -> str:
     names = list(items)
     rest = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(name if len(name) <= 120 else f"{name[:117]}..." for name in names[:most]) + rest
+    return (
+        ", ".join(name if len(name) <= 120 else f"{name[:117]}..." for name in names[:most]) + rest
+    )

@@ -100,7 +100,9 @@ def _gorilla(table: Table, stated: Description) -> Description:
 
 def _is_jspsych(table: Table) -> bool:
     kind = _has(table, "trial_index", "time_elapsed") and roles.named(table, ["trial_type"])
-    return bool(kind and any(re.search(r"-response|survey|preload", c) for c in table[kind].distinct))
+    return bool(
+        kind and any(re.search(r"-response|survey|preload", c) for c in table[kind].distinct)
+    )
 
 
 def _jspsych_columns(table: Table) -> Table:
@@ -136,7 +138,9 @@ def _psychopy(table: Table, stated: Description) -> Description:
     loops = [name for name in table.called if name.endswith(".thisN")]
     warm_ups = [name for name in loops if is_practice(name) and any(table[name].distinct)]
     if len(warm_ups) < len(loops):
-        stated = stated.filled(where={name: [""] for name in warm_ups if "" in table[name].distinct})
+        stated = stated.filled(
+            where={name: [""] for name in warm_ups if "" in table[name].distinct}
+        )
     answers = [name for name in table.called if name.endswith((".response", ".rating", ".keys"))]
     stated = _trials(table, stated, [name for name in answers if not is_practice(name)] or answers)
     component = (stated.rating or "").rpartition(".")[0]
@@ -246,9 +250,11 @@ TOOLS = (
     Tool("Qualtrics", lambda t: _has(t, *headers.SURVEY) > 2, _qualtrics, is_survey=True),
     Tool(
         "Gorilla",
-        lambda t: _has(t, "participant_private_id", "participant_public_id", "event_index")
-        and _has(t, "response")
-        and _has(t, "zone_type", "response_type"),
+        lambda t: (
+            _has(t, "participant_private_id", "participant_public_id", "event_index")
+            and _has(t, "response")
+            and _has(t, "zone_type", "response_type")
+        ),
         _gorilla,
     ),
     Tool("jsPsych", _is_jspsych, _jspsych, _jspsych_columns),

@@ -153,7 +153,9 @@ def _one_question(table: Table, columns: list[int], is_survey: bool) -> list[int
             return members
     if is_survey and found:
         looped = [f for f in found if all(table.header[c][:1].isdigit() for c in f.members)]
-        return list(_choose(table, looped or [f for f in found if len(f.members) > 2] or found).members)
+        return list(
+            _choose(table, looped or [f for f in found if len(f.members) > 2] or found).members
+        )
     if is_survey and any(table.titles[c] or "?" in table.header[c] for c in columns):
         names = [table.called[column] for column in columns]
         raise UnsettledError(
@@ -239,9 +241,9 @@ def _odd(grid: Floats, is_member: list[bool]) -> Iterator[tuple[int, str]]:
             continue
         elif fractional[column] and fractional.mean() < 0.35:
             yield column, "it has fractions, and the others have whole numbers"
+        elif fractional[column] and count[column] > 5 and highs[column] < np.nanmax(lows):
+            yield column, f"{values}, wholly below another column's"
         elif count[column] > 11 and (np.diff(grid[:, column]) == 1).all():
             yield column, "it counts the rows"
-        elif count[column] > 9 and span > 20 and 0 <= lows[column] < highs[column] <= 3:
-            yield column, others
-        elif is_far or (span < 11 and np.nanmedian(grid[:, column]) > max(10, high + span)):
+        elif (count[column] > 9 and span > 20 and 0 <= lows[column] < highs[column] <= 3) or is_far or (span < 11 and np.nanmedian(grid[:, column]) > max(10, high + span)):
             yield column, others
