@@ -61,7 +61,11 @@ def report(
     ] = False,
     seed: Annotated[
         int | None,
-        typer.Option(min=0, help="For the swarm, the resamples and the permutations.", rich_help_panel="Model"),
+        typer.Option(
+            min=0,
+            help="For the swarm, the resamples and the permutations.",
+            rich_help_panel="Model",
+        ),
     ] = None,
     max_side: Annotated[int | None, _option(MAX_SIDE_HELP, "Model")] = None,
 ) -> None:

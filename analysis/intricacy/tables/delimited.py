@@ -35,10 +35,10 @@ def csv_grid(name: str, content: bytes, encoding: str, keys: set[str]) -> Grid:
         tops[" "] = _top(content[:TOP_BYTES], " ")
     top = tops[separator]
     width = max(map(len, top), default=1) or 1
-    lines = max(content.count(b"\n"), content.count(b"\r") if b"\r" in content else 0)
-    check_size(name, lines, width)
     if not content.endswith(b"\n"):
         content += b"\n"
+    lines = max(content.count(b"\n"), content.count(b"\r") if b"\r" in content else 0)
+    check_size(name, lines, width)
     if b'"' in content:
         content = _vet_quotes(name, content, separator)
 

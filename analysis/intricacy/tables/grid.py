@@ -47,7 +47,7 @@ def cell_text(cell: object) -> str:
 
 def typed_column(cells: Sequence[object]) -> Column:
     """From the cells of a format that has numbers, dates and the like."""
-    if bool in set(map(type, cells)):  # True would pass for 1
+    if not set(map(type, cells)) <= {str, float, int}:  # True would pass for 1
         cells = list(map(cell_text, cells))
     column = Column.of(cells)  # type: ignore[arg-type]  # only until `map` has made text of them
     return column.map(cell_text)

@@ -57,9 +57,10 @@ def read_file(
     grid = book.open(sheet or "")
     heading = find_heading(name, grid, keys, stated.header_row)
     # Sorting a sheet with its header leaves data above it.
-    if any(is_number_like(cell) for line in grid.top[: heading.above] for cell in line[1:]):
+    above = grid.top[: heading.above]
+    if any(is_number_like(cell) for line in above for cell in line[1:]):
         warn(
-            f"{name}: the table starts in row {heading.above + 1}. "
+            f"{name}: the header is in row {heading.above + 1}. "
             "The rows above it are left out, though they hold numbers."
         )
     origin = Origin(name, grid.kind, grid.encoding, sheet, book.sheets, heading.row)

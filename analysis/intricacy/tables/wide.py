@@ -229,12 +229,14 @@ def _odd(grid: Floats, is_member: list[bool]) -> Iterator[tuple[int, str]]:
     lows, highs = np.fmin.reduce(grid), np.fmax.reduce(grid)
     low = np.nanquantile(lows, 0.3, method="higher")
     high = np.nanquantile(highs, 0.7, method="lower")
-    span = high - low
+    span, middles = high - low, np.nansum(grid, axis=0) / np.maximum(count, 1)
+    far = max(10 if high <= 10 else 100, high + span)  # past the end of the likely scale
     fractional = np.count_nonzero(grid * 2 % 1 > 0, axis=0) > count / 3
     for column in np.flatnonzero(count > 1).tolist():
         values = f"its values run from {lows[column]:g} to {highs[column]:g}"
         others = f"{values}, and most others' from {low:g} to {high:g}"
-        is_far = lows[column] > high and highs[column] > max(10, high + span)
+        is_far = lows[column] > high and highs[column] > far
+        is_coded = count[column] > 9 and span > 20 and 0 <= lows[column] < highs[column] <= 3
         if is_far and lows[column] < highs[column]:  # one value throughout is a code for a gap
             yield column, others
         elif is_member[column]:
@@ -245,5 +247,5 @@ def _odd(grid: Floats, is_member: list[bool]) -> Iterator[tuple[int, str]]:
             yield column, f"{values}, wholly below another column's"
         elif count[column] > 11 and (np.diff(grid[:, column]) == 1).all():
             yield column, "it counts the rows"
-        elif (count[column] > 9 and span > 20 and 0 <= lows[column] < highs[column] <= 3) or is_far or (span < 11 and np.nanmedian(grid[:, column]) > max(10, high + span)):
+        elif is_far or is_coded or middles[column] > far:
             yield column, others

@@ -40,16 +40,20 @@ def test_long_and_wide_tables_give_the_same_ratings(text):
             "image,set_id,kind,P1,P2,Mean\na.png,1,x,10,30,20\nb.png,1,y,20.5,,9",
             "set_id, kind, Mean",
         ),
-        ("image,P1,P2\na.png,10,30\nb.png,20.5,\nMean,15,30", "row 4: left out, as a summary"),
+        (
+            "image,P1,P2\na.png,10,30\nb.png,20.5,\nMean,15,30",
+            "row 4: left out, as 'image' is 'Mean'",
+        ),
+        (",P1,P2,\na.png,10,30,\nb.png,20.5,,blurred", "not read as ratings: column 4"),
         ("Unnamed: 0,image,P1,P2\n0,a.png,10,30\n1,b.png,20.5,", "ratings: Unnamed: 0"),
         (
             "Row Labels,P1,P2,Grand Total\na.png,10,30,40\nb.png,20.5,,20.5\nGrand Total,30.5,30,9",
-            "row 4: left out, as a summary",
+            "row 4: left out, as 'Row Labels' is 'Grand Total'",
         ),
         (
             "participant,trial_type,image,rating\nP1,Practice,a.png,99\n"
             "P1,main,a.png,10\nP1,main,b.png,20.5\nP2,main,a.png,30\nP2,attention,,0",
-            "rows 2, 6: left out, as practice",
+            "rows 2, 6: left out, as 'trial_type' is 'Practice' or 'attention'",
         ),
         ("participant,image,rating\nP1,a.png,10\nP1,b.png,20.5\nP2,a,30", "a and a.png"),
         (
@@ -59,7 +63,7 @@ def test_long_and_wide_tables_give_the_same_ratings(text):
         (
             "participant,image,rating,included\n"
             "P1,a.png,10,TRUE\n\nP1,b.png,20.5,True\nP2,a.png,30,1\nP2,,5,FALSE",
-            "row 6: left out, as 'included' is FALSE",
+            "row 6: left out, as 'included' is 'FALSE'",
         ),
         (
             "participant,trial,image,rating\n"
@@ -109,13 +113,12 @@ def test_columns_can_be_named():
     [
         ("who,what,value\nP1,a,1", "no column named 'participant' or 'image'"),
         ("who,image,rating\n1,a,1", "no column named 'participant'"),
-        ("participant,image,value\nP1,a,1", "no column named 'rating'"),
+        ("participant,image,liking\nP1,a,1", "no column named 'rating'"),
         ("who,image,liking,rt\n1,a,5,900\n1,b,6,800\n2,a,4,700\n2,b,3,750", "looks like a long"),
         ("image,score\na,1", "not a table of ratings"),
         ("image,n,outliers,score,ci_low,ci_high\na,9,0,1,0,2", "a table of scores"),
         ("image,Edge density,colors\na,0.1,2", "a table of measures"),
-        ("a.png,10,30\nb.png,20,40", "row of 'a.png' cannot be the header"),
-        (",P1,P2,\na.png,1,2,\nb.png,3,4,blurred\nc.png,5,6,", "row of 'b.png' cannot be"),
+        ("a.png,10,30\nb.png,20,40", "has no header"),
         ("image,P1,P2\na,1,2\nb,1O,3", "row 3: '1O' under 'P1' is not a number"),
         ("participant,image,rating\nP1,a,1\n,b,2", "row 3: the cell under 'participant' is empty"),
         ("participant,image,rating,included\nP1,a,1,maybe", "row 2: .* not TRUE or FALSE"),

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 
 from intricacy.errors import InputError
-from intricacy.tables import grid, read, read_answers, read_measures, read_scores
+from intricacy.tables import formats, grid, read, read_answers, read_measures, read_scores
 
 SCORES = {"a.png": 1.5, "b.png": -2.25}
 
@@ -84,8 +84,7 @@ def test_the_rest_of_the_table_settles_what_a_mark_means(cells, expected):
         ("image,score\n,1", "row 2: the cell under 'image' is empty"),
         ("image,score\na,1\na,2", "row 3: 'a' is also in row 2"),
         ("image,score\na,\nb,NA", "every row has no score"),
-        ("image,score\né,1".encode("cp1252"), "row 2: the text is not UTF-8"),
-        ("image,score\na,1".encode("utf-16"), "not UTF-8"),
+        (b"%PDF-1.4\n\0\0", "is not text"),
         (b"PK\x03\x04 cut short", "not a readable XLSX"),
     ],
 )
@@ -98,8 +97,8 @@ def test_rows_passed_over_are_reported():
     notes = []
     assert read_scores(upload("image,score\na,1\nb,\na,1.0\nc\nTotal,2"), notes.append) == {"a": 1}
     assert notes == [
+        "t.csv, row 6: left out, as 'image' is 'Total'.",
         "t.csv, rows 3, 5: left out, with no score.",
-        "t.csv, row 6: left out, as a summary of the other rows.",
         "t.csv, row 4: a duplicate of an earlier row, counted once.",
     ]
 
@@ -146,7 +145,7 @@ def test_input_past_the_limits_is_refused(monkeypatch):
     for file in (workbook(data=rows), upload("image,score\na,1\nb,2")):
         with pytest.raises(InputError, match="5 cells"):
             read_scores(file)
-    monkeypatch.setattr(read, "MOST_BYTES", 5)
+    monkeypatch.setattr(formats, "MOST_BYTES", 5)
     with pytest.raises(InputError, match="larger than"):
         read_scores(upload("image,score\na,1"))
 
