@@ -9,8 +9,8 @@ from intricacy_web.participation.models import Visit
 from intricacy_web.participation.presence import is_over
 from intricacy_web.participation.refusals import Reason, RefusalError
 from intricacy_web.studies.models import Study
-from intricacy_web.studies.recruiting import failures_before_no_code
-from intricacy_web.studies.services import ID_PARAMETERS, ID_SLOT, prolific_code, service_of
+from intricacy_web.studies.recruiting import failures_forgiven
+from intricacy_web.studies.services import ID_SLOT, prolific_code, service_of
 
 Recruiter = Study.Recruiter
 Status = Visit.Status
@@ -39,8 +39,8 @@ def outcome_of(visit: Visit) -> str:
     """The status as the person is told it. A failure may cost their scores and not their pay."""
     if visit.status != Status.FAILED_ATTENTION:
         return visit.status
-    is_forgiven = visit.trials.failed_checks().count() <= failures_before_no_code(visit.study)
-    return Status.FINISHED if is_forgiven else visit.status
+    forgiven = failures_forgiven(visit.study, visit.service)
+    return Status.FINISHED if visit.trials.failed_checks().count() <= forgiven else visit.status
 
 
 def exit_of(visit: Visit, id_in_link: str) -> Exit:
@@ -48,7 +48,7 @@ def exit_of(visit: Visit, id_in_link: str) -> Exit:
     study = visit.study
     if not is_over(visit):
         raise RefusalError(Reason.WRONG_STEP)
-    if visit.recruiter in ID_PARAMETERS and visit.recruiter != study.recruiter:
+    if visit.service != study.recruiter:
         return Exit(advice=Advice.CONTACT)  # the study's exits are now another service's
     if visit.kind == Visit.Kind.PREVIEW and not visit.is_test_run:
         return _exit_after(study, outcome_of(visit), "preview")._replace(send_on=False)

@@ -83,6 +83,11 @@ def repeats_opening_of(study: Study, passage: str) -> bool:
     return any(opening in study.consent_text for opening in openings)
 
 
+def may_promise_anonymity(study: Study) -> bool:
+    """Whether the researcher's own words speak of it, in a study that stores IDs."""
+    return bool(study.id_parameter and re.search("anon[iy]m", own_words(study), re.IGNORECASE))
+
+
 def _in_every_language(*passages: str) -> list[str]:
     found: list[str] = []
     for language, _ in settings.LANGUAGES:

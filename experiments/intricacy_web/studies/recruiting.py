@@ -167,12 +167,13 @@ def missing_exits(study: Study) -> Iterator[str]:
             "People who fail the colour-vision plates are paid through Prolific's custom "
             "screening, and need its code. Add that code, or go without screening."
         )
-    if study.attention_checks > failures_before_no_code(study) and not study.exit_failed_attention:
+    can_fail = study.attention_checks > failures_forgiven(study, study.recruiter)
+    if can_fail and not study.exit_failed_attention:
         yield "People who fail the attention checks need a code of their own from Prolific."
 
 
-def failures_before_no_code(study: Study) -> int:
+def failures_forgiven(study: Study, service: str) -> int:
     """How many checks someone may fail, and still leave as having finished."""
-    if study.recruiter == Recruiter.PROLIFIC:
+    if service == Recruiter.PROLIFIC:
         return max(study.failures_allowed, services.PROLIFIC_FAILURES_TO_REJECT - 1)
     return study.failures_allowed

@@ -57,6 +57,12 @@ def test_it_takes_two_failed_checks_to_fail(misses, status):
     assert person.study.visits.usable().exists() == (status == "finished")
 
 
+def test_a_single_check_can_be_failed():
+    person = at_trials(attention_checks=1)
+    person.rate(Trial.objects.get(kind="attention").position, 50)
+    assert person.finish().state["status"] == "failed_attention"
+
+
 def test_only_first_showings_of_stimuli_enter_the_scores():
     person = at_trials(practice=2, repeat_trials=2, attention_checks=1).finish()
     scores = score(read.ratings(person.study))

@@ -2,9 +2,10 @@ from unittest.mock import ANY
 
 import pytest
 
+from intricacy_web.participation.codes import outside_id_hash
 from intricacy_web.participation.models import Trial
 from intricacy_web.studies.models import Study
-from tests.factories import make_study
+from tests.factories import make_study, make_visit
 from tests.web.participation.person import Person
 
 EXIT = "https://recruiter.example/{}?who={{id}}"
@@ -85,8 +86,36 @@ def test_an_outside_id_gives_one_visit_and_no_way_into_it(study, ending):
     assert study.visits.count() == 1
 
 
+@pytest.mark.parametrize("ending", ["resume", "withdraw"])
+def test_letter_case_makes_no_second_person(study, ending):
+    person = Person(study)
+    person.start(outside_id="aBcÉ")
+    person.post(ending)
+    for spelling in ["abcé", "ABCÉ", "AbCé"]:
+        assert Person(study).start(outside_id=spelling).json()["reason"] == "taken_part"
+
+
+@pytest.mark.parametrize(
+    ("stored", "is_erased", "arriving"),
+    [("aBc", True, "aBc"), ("ABC", True, "abc"), ("abc", True, "aBC"), ("aBc", False, "ABC")],
+)
+def test_an_id_that_was_hashed_as_it_was_spelt_still_matches(study, stored, is_erased, arriving):
+    hashed = outside_id_hash(study.code, stored)
+    make_visit(study, outside_id="" if is_erased else stored, outside_id_hash=hashed)
+    assert Person(study).start(outside_id=arriving).json()["reason"] == "taken_part"
+
+
 def test_a_link_without_a_usable_id_is_refused(study, client):
-    for outside_id in ["", " ", "{{%PROLIFIC_PID%}}", "%SURVEY_CODE%", "a\0b", "x" * 201]:
+    placeholders = ["PARTICIPANT_ID", "participant_id", "PID", "[id]", "<ID>", "undefined"]
+    for outside_id in [
+        "",
+        " ",
+        "{{%PROLIFIC_PID%}}",
+        "%SURVEY_CODE%",
+        "a\0b",
+        "x" * 201,
+        *placeholders,
+    ]:
         page = client.get(study.participant_path, {"PID": outside_id})
         assert page.context["config"]["refusal"] == "missing_id"
         assert Person(study).start(outside_id=outside_id).status_code == 400

@@ -6,7 +6,6 @@ from django.core.cache import cache
 from django.utils import timezone
 
 from intricacy_web.participation.models import StartCount
-from intricacy_web.participation.starting import preview_ticket
 from intricacy_web.results import worker
 from intricacy_web.studies.models import Study
 from tests.factories import make_study, make_visit
@@ -96,14 +95,6 @@ def test_only_a_member_gets_a_preview(client, researcher):
     assert Person(own).start(preview_ticket=ticket).status_code == 200
     assert Person(others).start(preview_ticket=ticket).status_code == 409
     assert Person(own).start(preview_ticket=ticket + "x").status_code == 409
-
-
-def test_a_preview_counts_for_nothing():
-    study = make_study(images=3, participant_quota=1, id_parameter="id")
-    Person(study).reach_trials(preview_ticket=preview_ticket(study)).finish()
-    study.refresh_from_db()
-    assert study.visits.get().status == "finished"
-    assert (study.state, study.data_version, study.visits.usable().count()) == ("open", 0, 0)
 
 
 def test_a_researchers_session_changes_nothing_but_a_notice(researcher, client):

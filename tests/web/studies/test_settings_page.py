@@ -16,7 +16,6 @@ def open_form(client, study):
     data = {"locked": form.locked}
     for field in form:
         text = "" if field.value() is None else str(field.value()).replace("\n", "\r\n")
-        data[field.html_initial_name] = text
         if not field.field.disabled and field.value() is not False:
             data[field.name] = text
     return lambda **changes: client.post(page_of(study, "settings"), data | changes)

@@ -7,7 +7,7 @@ from intricacy_web.studies.editing import change_settings, create_study
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.images.editing import remove_images
 from intricacy_web.studies.lifecycle.checklist import obstacles
-from intricacy_web.studies.lifecycle.states import change_state
+from intricacy_web.studies.lifecycle.states import change_state, why_closed
 from intricacy_web.studies.models import Study
 from tests.factories import make_visit
 from tests.web.studies.support import draft, names, page_of
@@ -72,6 +72,27 @@ def test_a_full_study_reopens_only_with_a_higher_quota(quota):
     change_state(study, "open")
 
 
+@pytest.mark.parametrize(
+    ("limit", "reason", "other"),
+    [
+        ("participant_quota", "participants wanted had finished", "per image"),
+        ("target_ratings", "every image had the ratings wanted", "participants wanted"),
+    ],
+)
+def test_a_study_says_why_it_closed(signed_in, researcher, limit, reason, other):
+    study = draft(researcher, images=3, state="open")
+    make_visit(study, [1, 2, 3])
+    change_settings(study, {limit: 1})
+    assert reason in signed_in.get(page_of(study, "setup")).text
+    assert other not in why_closed(study)
+
+    change_settings(study, {limit: 2})
+    assert why_closed(study).endswith(f"{reason}. It has room again.")
+    change_state(study, "open")
+    change_state(study, "closed")
+    assert why_closed(study) == ""
+
+
 def test_the_target_is_for_every_image():
     study = draft(images=3, state="closed", target_ratings=1)
     make_visit(study, [1, 2])
@@ -101,8 +122,10 @@ def test_the_setup_pages_buttons_lead_to_a_link(signed_in, researcher, settings)
     press("set_practice_aside")
     press("set_practice_aside")
     assert len(names(study, is_practice=True)) == 7
-    assert "at most 20000" in press("consent", text="x" * 20_001)
-    press("consent", text="We are the lab.")
+    refused = signed_in.post(page_of(study, "setup"), {"text": "x" * 20_001}).text
+    assert "at most 20000" in refused
+    assert "x" * 20_001 in refused
+    signed_in.post(page_of(study, "setup"), {"text": "We are the lab."})
     assert f'value="https://lab.example/s/{study.code}/"' in press("open")
 
 

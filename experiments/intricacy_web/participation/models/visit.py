@@ -6,6 +6,7 @@ from django.db import models
 from django.utils import timezone
 
 from intricacy_web.studies.models import Study
+from intricacy_web.studies.services import ID_PARAMETERS
 from intricacy_web.studies.tokens import new_token
 
 
@@ -110,6 +111,11 @@ class Visit(models.Model):
 
     def __str__(self) -> str:
         return self.label
+
+    @property
+    def service(self) -> str:
+        """Whose rules and exits apply. Only Prolific's and SONA's people are tied to theirs."""
+        return self.recruiter if self.recruiter in ID_PARAMETERS else self.study.recruiter
 
     @property
     def is_test_run(self) -> bool:

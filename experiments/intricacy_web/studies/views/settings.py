@@ -13,8 +13,9 @@ from intricacy_web.studies.limits import MAX_PLATES
 from intricacy_web.studies.models import Study
 from intricacy_web.studies.models.settings import Analysis, names_in
 from intricacy_web.studies.views.feedback import showing_refusals
-from intricacy_web.studies.views.forms import PlateForm, SettingsForm
+from intricacy_web.studies.views.forms import PlateForm
 from intricacy_web.studies.views.frame import render_study_page
+from intricacy_web.studies.views.settings_form import SettingsForm
 
 
 @study_view()
@@ -29,7 +30,7 @@ def settings(request: HttpRequest, study: Study) -> HttpResponse:
         try:
             change_settings(study, form.changes())
         except ValidationError as error:
-            form.add_error(None, error)
+            form.refuse(error)
         except InputError as error:
             form.add_error(None, str(error))
             study.refresh_from_db()

@@ -3,24 +3,26 @@
 from typing import cast
 from urllib.parse import urlsplit
 
-from django import forms
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
 
-from intricacy_web.studies import consent, editing
+from intricacy.errors import InputError
+from intricacy_web.studies import consent, editing, wording
 from intricacy_web.studies.access import has_role, study_view
 from intricacy_web.studies.deleting import delete_study, deletion_obstacle
 from intricacy_web.studies.images.editing import set_practice_aside
 from intricacy_web.studies.lifecycle.checklist import checklist, count_images
 from intricacy_web.studies.lifecycle.locking import IMPORTED, RATED, lock_reason, ratings_of
-from intricacy_web.studies.lifecycle.states import change_state
+from intricacy_web.studies.lifecycle.states import change_state, why_closed
 from intricacy_web.studies.models import Role, Study
-from intricacy_web.studies.models.settings import MAX_TEXT_LENGTH
 from intricacy_web.studies.recruiting import entry_link
+from intricacy_web.studies.screens import Screens
 from intricacy_web.studies.views.feedback import showing_refusals
+from intricacy_web.studies.views.forms import ConsentForm
 from intricacy_web.studies.views.frame import render_study_page
 from intricacy_web.studies.views.uploading import UPLOAD_LIMITS
 
@@ -29,6 +31,17 @@ LOCAL_HOSTS = {"127.0.0.1", "localhost", "::1"}
 
 @study_view()
 def setup(request: HttpRequest, study: Study) -> HttpResponse:
+    posted = request.POST if request.method == "POST" else None
+    consent_form = ConsentForm(posted, initial={"text": consent.draft(study)})
+    if consent_form.is_valid():
+        try:
+            editing.change_settings(study, {"consent_text": consent_form.cleaned_data["text"]})
+        except (InputError, ValidationError) as error:
+            consent_form.add_error("text", " ".join(getattr(error, "messages", [str(error)])))
+            study.refresh_from_db()
+        else:
+            messages.success(request, "The consent text is saved.")
+            return redirect("studies:setup", study.pk)
     items = checklist(study)
     link = urlsplit(entry_link(request, study))
     locked = lock_reason(study)
@@ -46,8 +59,12 @@ def setup(request: HttpRequest, study: Study) -> HttpResponse:
         locked_by_visits=locked not in ("", RATED, IMPORTED),
         practice_is_locked=locked not in ("", IMPORTED),
         limits=UPLOAD_LIMITS,
-        consent_draft=consent.draft(study),
-        max_consent_length=MAX_TEXT_LENGTH,
+        consent_form=consent_form,
+        consent_text=wording.consent_text(study),
+        may_promise_anonymity=consent.may_promise_anonymity(study),
+        screens=Screens.of(study),
+        why_closed=why_closed(study),
+        test_runs=study.visits.filter(kind="preview").exclude(recruiter="").order_by("-pk")[:3],
         plain_link=link._replace(query="").geturl(),
         link_is_local=link.hostname in LOCAL_HOSTS,
         is_owner=has_role(request.user, study, Role.OWNER),
@@ -63,10 +80,8 @@ def act(request: HttpRequest, study: Study) -> HttpResponse:
             case "open" | "paused" | "closed" as state:
                 change_state(study, state)
                 messages.success(request, f"The study is {state}.")
-            case "consent":
-                text = forms.CharField(max_length=MAX_TEXT_LENGTH).clean(request.POST.get("text"))
-                editing.change_settings(study, {"consent_text": text})
-                messages.success(request, "The consent text is saved.")
+            case "allow_test_runs":
+                editing.allow_test_runs(study)
             case "set_practice_aside":
                 count = set_practice_aside(study)
                 messages.success(request, f"Images set aside for practice: {count}.")
