@@ -12,6 +12,7 @@ x-app: &app
     context: .
     args:
       EXTRAS: ${EXTRAS:-}
+      TORCH_BACKEND: ${TORCH_BACKEND:-cpu}
   restart: unless-stopped
   init: true
   environment:
@@ -23,11 +24,21 @@ x-app: &app
     # These are passed on only if .env sets them.
     TIME_ZONE:
     INTRICACY_START_RATE:
+    INTRICACY_SWEEP_SECONDS:
+    INTRICACY_SETTLE_SECONDS:
+    INTRICACY_LEASE_SECONDS:
+    INTRICACY_JOB_SECONDS:
+    INTRICACY_BACKBONE:
     S3_BUCKET:
     AWS_ENDPOINT_URL:
     AWS_DEFAULT_REGION:
     AWS_ACCESS_KEY_ID:
     AWS_SECRET_ACCESS_KEY:
+    AWS_SESSION_TOKEN:
+    AWS_CA_BUNDLE:
+    AWS_EC2_METADATA_DISABLED:
+    AWS_REQUEST_CHECKSUM_CALCULATION:
+    AWS_RESPONSE_CHECKSUM_VALIDATION:
   volumes:
     - data:/data
 
@@ -40,7 +51,8 @@ services:
   proxy:
     image: caddy:2
     restart: unless-stopped
-    ports: ["80:80", "443:443"]
+    # Caddy tells browsers to use HTTP/3, which is UDP.
+    ports: ["80:80", "443:443", "443:443/udp"]
     environment:
       DOMAIN: ${DOMAIN:?Set DOMAIN in .env}
       UPSTREAM: web:8000
@@ -103,6 +115,14 @@ services:
     healthcheck:
       <<: *healthcheck
       test: [CMD, redis-cli, -p, "6379", ping]
+
+networks:
+  default:
+    # On a network without it, Docker relays every IPv6 visitor from one address of its own.
+    enable_ipv6: ${IPV6:-true}
+    ipam:
+      config:
+        - subnet: fd6b:27c1:9e04::/64 # private, chosen at random
 
 volumes:
   certificates:

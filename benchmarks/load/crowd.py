@@ -6,10 +6,12 @@ They retry nothing: every failed request is counted as an error.
 import asyncio
 import json
 import random
+import ssl
 import time
 from collections import Counter
 from collections.abc import AsyncIterator, Awaitable, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
 from typing import Any
 
 import aiohttp
@@ -59,6 +61,18 @@ class Person:
             await self._get(f"trials/{self.unrated[0]}/image")
             due += chance.uniform(3, 5)
 
+    async def rate_every_second(self, until: float, chance: random.Random) -> None:
+        """As a browser does, it fetches images on the side, and waits for none of them to save."""
+        due, fetches = time.perf_counter() + chance.random(), []
+        while due < until:
+            await asyncio.sleep(due - time.perf_counter())
+            await self._rate()
+            fetches.append(asyncio.create_task(self._get(f"trials/{self.unrated[0]}/image")))
+            due += 1
+        for fetch in fetches:
+            fetch.cancel()
+        await asyncio.gather(*fetches, return_exceptions=True)
+
     async def _rate(self) -> None:
         start = time.perf_counter()
         await self._post(f"trials/{self.unrated.pop(0)}/rating", RATING)
@@ -96,11 +110,15 @@ class Crowd:
 
 
 @asynccontextmanager
-async def crowd_at(link: str, size: int) -> AsyncIterator[Crowd]:
-    crowd = Crowd()
+async def crowd_at(link: str, size: int, authority: Path | None = None) -> AsyncIterator[Crowd]:
+    crowd, trust = Crowd(), ssl.create_default_context(cafile=authority)
     async with AsyncExitStack() as sessions:
         for _ in range(size):
-            http = aiohttp.ClientSession(raise_for_status=True, timeout=aiohttp.ClientTimeout(60))
+            http = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(ssl=trust),
+                raise_for_status=True,
+                timeout=aiohttp.ClientTimeout(60),
+            )
             await sessions.enter_async_context(http)
             crowd.people.append(Person(http, link, crowd.save_seconds))
         yield crowd

@@ -1,5 +1,6 @@
 """A bucket as the storage. It takes the rights to get, put and delete objects, and no others."""
 
+import os
 from typing import Any
 
 from boto3.s3.transfer import TransferConfig
@@ -14,8 +15,12 @@ CLIENT = Config(
     retries={"mode": "standard", "total_max_attempts": 2},
     max_pool_connections=32,
     # Several services refuse the checksums that boto would add to every request.
-    request_checksum_calculation="when_required",
-    response_checksum_validation="when_required",
+    request_checksum_calculation=os.environ.get(
+        "AWS_REQUEST_CHECKSUM_CALCULATION", "when_required"
+    ),
+    response_checksum_validation=os.environ.get(
+        "AWS_RESPONSE_CHECKSUM_VALIDATION", "when_required"
+    ),
 )
 
 

@@ -142,6 +142,7 @@ if REDIS_URL:
     CELERY_BROKER_TRANSPORT_OPTIONS = {"socket_timeout": 5, "socket_connect_timeout": 5}
 # The kinds of work, in the order in which they are planned.
 WORK = [
+    "intricacy_web.exports.keeping.KEEPING",
     "intricacy_web.results.work.measuring.MEASURING",
     "intricacy_web.results.work.measuring.EMBEDDING",
     "intricacy_web.results.work.rescoring.RESCORING",

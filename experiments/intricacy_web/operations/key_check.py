@@ -13,8 +13,8 @@ from django.db import transaction
 from intricacy.errors import InputError
 from intricacy_web.operations.models import KeyFingerprint
 from intricacy_web.participant_key import FILE_NAME, participant_key
-from intricacy_web.participation.codes import outside_id_hash
 from intricacy_web.participation.models import Visit
+from intricacy_web.participation.outside_ids import hash_to_store, possible_hashes
 
 RECOVERY = """Without its own key, people who have taken part could do so again, and be paid twice.
 To recover, do one of these:
@@ -49,24 +49,28 @@ def replace_key() -> int:
 @transaction.atomic
 def _adopt(key: str) -> None:
     """Record the stored key, and hash anew each ID that another key has hashed."""
-    visits = _identified_visits()
-    present = {made for *_, made in visits}
-    # An ID that has taken part twice gets one hash, which is all that may exist.
-    wanted = {outside_id_hash(code, outside_id): pk for pk, code, outside_id, _ in visits}
-    stale = [Visit(pk=pk, outside_id_hash=new) for new, pk in wanted.items() if new not in present]
-    Visit.objects.bulk_update(stale, ["outside_id_hash"], batch_size=200)
+    taken = set(Visit.objects.values_list("outside_id_hash", flat=True))
+    for visit in _identified_visits():
+        # Of two visits with one ID, only one may have its hash.
+        if not _fits(visit) and (new := hash_to_store(visit.study, visit.outside_id)) not in taken:
+            Visit.objects.filter(pk=visit.pk).update(outside_id_hash=new)
+            taken.add(new)
     KeyFingerprint.objects.update_or_create(pk=1, defaults={"digest": _digest(key)})
 
 
 def _fits_the_visits() -> bool:
     """A database from before fingerprints were kept knows its key by the hashes that it made."""
     visits = _identified_visits()
-    return not visits or any(outside_id_hash(code, id_) == made for _, code, id_, made in visits)
+    return not visits or any(map(_fits, visits))
 
 
-def _identified_visits() -> list[tuple[int, str, str, str]]:
-    visits = Visit.objects.exclude(outside_id="").exclude(outside_id_hash="").order_by("pk")
-    return list(visits.values_list("pk", "study__code", "outside_id", "outside_id_hash"))
+def _fits(visit: Visit) -> bool:
+    return visit.outside_id_hash in possible_hashes(visit.study, visit.outside_id)
+
+
+def _identified_visits() -> list[Visit]:
+    visits = Visit.objects.exclude(outside_id="").exclude(outside_id_hash="")
+    return list(visits.prefetch_related("study").order_by("pk"))
 
 
 def _stored_key() -> str:

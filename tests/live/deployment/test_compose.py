@@ -1,6 +1,7 @@
 """docker-compose.yml: its shape, and its commands run natively behind the real proxy."""
 
 import json
+import re
 import ssl
 
 import httpx
@@ -13,6 +14,7 @@ from tests.live.faults.scenario import IMAGES
 from tests.live.processes import wait_for
 from tests.live.production import CHECKOUT, Production, compose_config, new_secrets
 from tests.live.researcher import RemoteStudy, researcher_api
+from tests.manual import page
 
 pytestmark = pytest.mark.live
 
@@ -49,6 +51,44 @@ def test_only_the_proxy_publishes_ports_and_every_service_is_watched(tmp_path):
     assert [name for name, service in services.items() if "ports" in service] == ["proxy"]
     assert all(service["healthcheck"] and service["restart"] for service in services.values())
     assert "\nUSER intricacy\n" in (CHECKOUT / "Dockerfile").read_text()
+
+
+def documented_variables():
+    table = page("docs/deployment.md").partition("\n## Settings\n")[2].partition("\n#")[0]
+    first_cells = re.findall(r"^\| (.*?) \|", table, re.MULTILINE)
+    return set(re.findall(r"`(\w+)`", " ".join(first_cells)))
+
+
+def test_every_variable_that_the_code_reads_is_documented():
+    sources = [*CHECKOUT.glob("analysis/**/*.py"), *CHECKOUT.glob("experiments/**/*.py")]
+    code = "".join(path.read_text("utf-8") for path in sources)
+    read = re.findall(
+        r'(?:env\.\w+\(|environ\.get\(|VARIABLE = )\s*"((?!HTTP_|CONTENT_)\w+)"', code
+    )
+    assert {"TIME_ZONE", "INTRICACY_BACKBONE"} <= set(read) <= documented_variables()
+
+
+def test_every_documented_variable_reaches_the_server_and_the_workers():
+    own = {"INTRICACY_URL", "INTRICACY_DATA_DIR", "DATABASE_URL", "REDIS_URL", "INTRICACY_DEBUG"}
+    given = {name: f"value of {name}" for name in documented_variables() - own}
+    made = compose_config(**{"DOMAIN": "example.org", **new_secrets(), **given})
+    for name in ["web", "worker", "sweep"]:
+        passed = json.loads(made.stdout)["services"][name]["environment"]
+        assert {variable: passed.get(variable) for variable in given} == given
+
+
+def test_the_proxy_is_reached_over_http3_and_ipv6():
+    config = json.loads(compose_config(DOMAIN="example.org", **new_secrets()).stdout)
+    proxy = config["services"]["proxy"]
+    ports = {(port["published"], port["protocol"]) for port in proxy["ports"]}
+    assert ports == {("80", "tcp"), ("443", "tcp"), ("443", "udp")}
+    assert [config["networks"][name]["enable_ipv6"] for name in proxy["networks"]] == [True]
+
+
+def test_an_upgrade_leaves_the_layer_with_pytorch_in_the_cache():
+    before, _, _ = page("Dockerfile").partition("--torch-backend")
+    assert re.findall(r"^COPY (\S+)", before, re.MULTILINE) == ["requirements-deep.txt"]
+    assert "!requirements-deep.txt" in page(".dockerignore").split()
 
 
 @pytest.mark.parametrize("missing", ["DOMAIN", "SECRET_KEY", "POSTGRES_PASSWORD", "REDIS_PASSWORD"])

@@ -6,29 +6,26 @@ from intricacy_web.operations.key_check import replace_key, settle_key
 from intricacy_web.operations.models import KeyFingerprint
 from intricacy_web.participant_key import participant_key
 from intricacy_web.participation import ending
-from intricacy_web.participation.codes import outside_id_hash
 from intricacy_web.participation.models import Visit
+from intricacy_web.participation.outside_ids import hash_to_store
 from tests.factories import make_study, make_visit
 
 
 @pytest.fixture
-def key_file(settings, tmp_path):
+def key_file(another_key, settings, tmp_path):
     """A new installation, after its first start."""
-    usual, settings.MEDIA_ROOT = settings.MEDIA_ROOT, tmp_path
+    settings.MEDIA_ROOT = tmp_path
     settle_key()
-    yield tmp_path / "participant-key"
-    settings.MEDIA_ROOT = usual
-    participant_key.cache_clear()
-    participant_key()
+    return tmp_path / "participant-key"
 
 
 def take_part(study, outside_id):
-    hashed = outside_id_hash(study.code, outside_id)
+    hashed = hash_to_store(study, outside_id)
     return make_visit(study, outside_id=outside_id, outside_id_hash=hashed)
 
 
 def has_taken_part(study, outside_id):
-    return Visit.objects.filter(outside_id_hash=outside_id_hash(study.code, outside_id)).exists()
+    return Visit.objects.filter(outside_id_hash=hash_to_store(study, outside_id)).exists()
 
 
 def test_the_first_start_makes_the_key_and_later_ones_keep_it(key_file):
