@@ -6,11 +6,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 
 from intricacy.errors import InputError
-from intricacy_web.operations.demo_images import PRACTICE, STIMULI, cropped_photographs
+from intricacy_web.operations.demo_images import PARTS, PRACTICE, STIMULI, squares
 from intricacy_web.participation.simulation import simulate
 from intricacy_web.studies.images.adding import add_images
 from intricacy_web.studies.lifecycle.states import change_state
-from intricacy_web.studies.models import Role, Study
+from intricacy_web.studies.models import Role, Stimulus, Study
 
 OPEN_NAME = "Demo: take part"
 SIMULATED_NAME = "Demo: example results"
@@ -28,8 +28,11 @@ logger = logging.getLogger(__name__)
 def create_studies(owner: User) -> None:
     """Create whichever of the two is not there yet."""
     for name, is_simulated in [(OPEN_NAME, False), (SIMULATED_NAME, True)]:
-        if not Study.objects.filter(name=name, is_simulated=is_simulated).exists():
+        studies = Study.objects.filter(name=name, is_simulated=is_simulated)
+        if not studies.exists():
             _create_study(owner, name, is_simulated)
+        for study in studies.exclude(stimuli__group__gt=""):
+            _declare_groups(study)
 
 
 @transaction.atomic
@@ -38,9 +41,21 @@ def _create_study(owner: User, name: str, is_simulated: bool) -> None:
         name=name, is_simulated=is_simulated, max_side=MAX_SIDE, consent_text=CONSENT
     )
     study.memberships.create(user=owner, role=Role.OWNER)
-    add_images(study, cropped_photographs(STIMULI))
-    add_images(study, cropped_photographs(PRACTICE), practice=True)
+    add_images(study, squares(STIMULI, *PARTS))
+    add_images(study, squares(PRACTICE, "whole"), practice=True)
     change_state(study, Study.State.OPEN)
+
+
+@transaction.atomic
+def _declare_groups(study: Study) -> None:
+    """The parts of one photograph belong together, or the model would be tested on what it saw."""
+    parts = list(
+        study.stimuli.filter(is_practice=False, name__regex=r"-(whole|centre|corner)\.png$")
+    )
+    for part in parts:
+        part.group = part.name.rpartition("-")[0]
+    if Stimulus.objects.bulk_update(parts, ["group"]):
+        study.mark_data_changed()
 
 
 def fill_simulated_study(server_url: str) -> None:

@@ -1,53 +1,52 @@
-"""The demo's images: photographs that come with scikit-image, whole and cropped.
+"""The demo's images: pictures that come with scikit-image and matplotlib, cut to squares.
 
-Its documentation gives each of these as CC0, public domain or free of known restrictions.
+scikit-image's documentation credits its photographs, and gives them as CC0, public domain or free
+of known restrictions. Its motorcycle is from the Middlebury stereo data sets (Scharstein et al.,
+2014), which may be used and published, and its test patterns come under its BSD licence.
+matplotlib's portrait of Grace Hopper, by James S. Davis, is in the public domain.
 """
 
 from collections.abc import Iterator
-from importlib.resources import files
-from pathlib import PurePath
+from importlib.metadata import distribution
+from pathlib import Path
 
+import numpy as np
 from django.core.files.base import ContentFile
+from PIL import Image, ImageOps
 
 from intricacy.images import encode_png, load_image
 
-# Left, top, right and bottom, as shares of the photograph.
-WHOLE = {"whole": (0.0, 0.0, 1.0, 1.0)}
-CENTRE = {"centre": (0.2, 0.2, 0.8, 0.8)}
-CORNER = {"corner": (0.0, 0.0, 0.6, 0.6)}
-Crops = dict[str, tuple[float, float, float, float]]
+SIDE = 384  # One size for all, since most measures depend on it.
+# Each part's share of the side of the central square, from its top left.
+PARTS = {"whole": 1.0, "corner": 0.6}
 
-STIMULI = dict.fromkeys(
-    [
-        "astronaut.png",
-        "brick.png",
-        "camera.png",
-        "chelsea.png",
-        "clock_motion.png",
-        "coffee.png",
-        "coins.png",
-        "grass.png",
-        "hubble_deep_field.jpg",
-        "retina.jpg",
-        "rocket.jpg",
-    ],
-    WHOLE | CENTRE | CORNER,
+Pictures = list[tuple[str, str]]  # each a distribution, and a file in it
+
+
+def _of_scikit_image(names: str) -> Pictures:
+    return [("scikit-image", f"skimage/data/{name}") for name in names.split()]
+
+
+STIMULI = [
+    *_of_scikit_image(
+        "astronaut.png brick.png camera.png cell.png chelsea.png clock_motion.png coffee.png "
+        "coins.png grass.png gravel.png hubble_deep_field.jpg ihc.png motorcycle_left.png "
+        "retina.jpg rocket.jpg"
+    ),
+    ("matplotlib", "matplotlib/mpl-data/sample_data/grace_hopper.jpg"),
+]
+PRACTICE = _of_scikit_image(
+    "chessboard_GRAY.png color.png horse.png logo.png microaneurysms.png phantom.png text.png"
 )
-PRACTICE = {
-    "cell.png": WHOLE | CORNER,
-    "gravel.png": WHOLE,
-    "ihc.png": WHOLE | CENTRE,
-    "text.png": WHOLE | CENTRE,
-}
 
 
-def cropped_photographs(photographs: dict[str, Crops]) -> Iterator[ContentFile[bytes]]:
-    for name, crops in photographs.items():
-        with (files("skimage") / "data" / name).open("rb") as file:
-            pixels = load_image(file)
-        height, width = pixels.shape[:2]
-        for part, (left, top, right, bottom) in crops.items():
-            rows = slice(round(top * height), round(bottom * height))
-            columns = slice(round(left * width), round(right * width))
-            png = encode_png(pixels[rows, columns])
-            yield ContentFile(png, f"{PurePath(name).stem}-{part}.png")
+def squares(pictures: Pictures, *parts: str) -> Iterator[ContentFile[bytes]]:
+    """Each file is named PICTURE-PART.png."""
+    for package, name in pictures:
+        path = Path(str(distribution(package).locate_file(name)))
+        picture = Image.fromarray(load_image(path))
+        square = ImageOps.fit(picture, (min(picture.size),) * 2)
+        for part in parts:
+            side = square.width * PARTS[part]
+            cut = square.resize((SIDE, SIDE), Image.Resampling.LANCZOS, (0, 0, side, side))
+            yield ContentFile(encode_png(np.asarray(cut)), f"{path.stem}-{part}.png")
