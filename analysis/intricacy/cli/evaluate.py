@@ -5,8 +5,17 @@ from typing import Annotated
 
 import typer
 
-from intricacy.cli.fit import flattened, with_interval
-from intricacy.cli.options import AsJson, ImagesFolder, MeasuresFile, ModelName, ScoresFile, say
+from intricacy.cli.image_options import Background, Frame, WhiteLevel
+from intricacy.cli.options import AsJson, ImagesFolder, MeasuresFile, ModelName, ScoresFile
+from intricacy.cli.scored_images import (
+    ImageColumn,
+    ScoreColumn,
+    Sheet,
+    flattened,
+    print_figures,
+    read_scored_images,
+    with_interval,
+)
 
 
 def evaluate(
@@ -18,17 +27,24 @@ def evaluate(
         bool,
         typer.Option("--include-seen", help="Keep the model's training images, which flatter it."),
     ] = False,
+    image_column: ImageColumn = None,
+    score_column: ScoreColumn = None,
+    sheet: Sheet = None,
+    white_level: WhiteLevel = None,
+    background: Background = None,
+    frame: Frame = None,
     json: AsJson = False,
 ) -> None:
     """Test a model on scored images that it was not trained on."""
     from intricacy import models
+    from intricacy.images import Reading
 
     loaded = models.load_model(model)
-    needs = models.Needs.to_predict(loaded)
-    inputs, values = models.read_study(scores, images, measures, needs, say)
+    needs = models.Needs.to_predict(loaded, Reading(white_level, background, frame))
+    inputs, values = read_scored_images(
+        scores, images, measures, needs, image=image_column, score=score_column, sheet=sheet
+    )
     found = models.evaluate(loaded, inputs, values, include_seen)
-    for note in found.notes:
-        say(note)
     if json:
         figures = {
             "model": model,
@@ -39,11 +55,12 @@ def evaluate(
             "seen": found.seen,
             "notes": found.notes,
         }
-        print(dumps(figures, indent=2))
-        return
-    print(
-        f"{model}, on {len(found.names):,} images\n\n"
-        f"Pearson r                   {with_interval(found.pearson)}\n"
-        f"Spearman                    {with_interval(found.spearman)}\n"
-        f"Pearson, logistic refitted  {found.pearson_refit:.3f}  (as the paper reports it)"
-    )
+        text = dumps(figures, indent=2)
+    else:
+        text = (
+            f"{model}, on {len(found.names):,} images\n\n"
+            f"Pearson r                   {with_interval(found.pearson)}\n"
+            f"Spearman                    {with_interval(found.spearman)}\n"
+            f"Pearson, logistic refitted  {found.pearson_refit:.3f}  (as the paper reports it)"
+        )
+    print_figures(text, found.notes, json)

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from intricacy.cli.image_options import Background, Frame, WhiteLevel
 from intricacy.cli.options import (
     MAX_SIDE_HELP,
     AsJson,
@@ -16,10 +17,19 @@ from intricacy.cli.options import (
     check_output,
     say,
 )
+from intricacy.cli.scored_images import (
+    ImageColumn,
+    ScoreColumn,
+    Sheet,
+    flattened,
+    print_figures,
+    read_scored_images,
+    with_interval,
+)
 from intricacy.errors import InputError
 
 if TYPE_CHECKING:
-    from intricacy.models import Estimate, Fit
+    from intricacy.models import Fit
 
 
 def fit(
@@ -32,47 +42,42 @@ def fit(
     model: Annotated[
         Kind, typer.Option(help="The paper's swarm, ridge regression, or a head on DINOv2.")
     ] = Kind.PSO,
-    seed: Annotated[int, typer.Option(min=0, help="For the swarm and the folds.")] = 0,
+    seed: Annotated[int, typer.Option(min=0, help="For the swarm and the weights' resamples.")] = 0,
     max_side: Annotated[int | None, typer.Option(help=MAX_SIDE_HELP)] = None,
+    image_column: ImageColumn = None,
+    score_column: ScoreColumn = None,
+    sheet: Sheet = None,
+    white_level: WhiteLevel = None,
+    background: Background = None,
+    frame: Frame = None,
     json: AsJson = False,
 ) -> None:
     """Fit a model of complexity to scores, and cross-validate it."""
     from intricacy import models
+    from intricacy.images import Reading
     from intricacy.tables import listing
 
     if output and output.suffix.lower() != ".json":
         raise InputError(f"A model is saved as JSON, so {output} should end in .json.")
     check_output(output)
-    needs = models.Needs.to_fit(model, max_side)
-    inputs, values = models.read_study(scores, images, measures, needs, say)
+    needs = models.Needs.to_fit(model, max_side, Reading(white_level, background, frame))
+    inputs, values = read_scored_images(
+        scores, images, measures, needs, image=image_column, score=score_column, sheet=sheet
+    )
     if absent := [name for name in needs.measures if name not in inputs.measures]:
         say(f"The model does without what the table lacks: {listing(absent, 13)}.")
     fitted = models.fit(inputs, values, model.value, seed)
     if output:
         models.save_model(fitted.model, output)
-    for note in fitted.notes:
-        say(note)
-    print(dumps(_figures(fitted), indent=2) if json else _summary(fitted))
+    figures = dumps(_figures(fitted), indent=2) if json else _summary(fitted)
+    print_figures(figures, fitted.notes, json)
     size = f"reduced to {inputs.max_side:,} pixels at most" if inputs.max_side else "at full size"
     saved = f"Saved the model as {output}. It takes images {size}."
     say(saved if output else "To keep the model, add -o MODEL.json.")
 
 
-def with_interval(estimate: "Estimate", form: str = ".3f") -> str:
-    return (
-        f"{estimate.value:{form}}  (95% interval {estimate.low:{form}} to {estimate.high:{form}})"
-    )
-
-
-def flattened(**estimates: "Estimate") -> dict[str, Any]:
-    return {
-        key: value
-        for name, estimate in estimates.items()
-        for key, value in (
-            (name, estimate.value),
-            (f"{name}_interval", [estimate.low, estimate.high]),
-        )
-    }
+def _pictures(fitted: "Fit") -> int:
+    return len(fitted.names) if fitted.pictures is None else int(fitted.pictures.max()) + 1
 
 
 def _figures(fitted: "Fit") -> dict[str, Any]:
@@ -80,6 +85,7 @@ def _figures(fitted: "Fit") -> dict[str, Any]:
     return {
         "model": fitted.model.kind,
         "images": len(fitted.names),
+        "pictures": _pictures(fitted),
         "seed": fitted.seed,
         "train_pearson": fitted.train_pearson,
         **flattened(cv_pearson=cv.pearson, cv_spearman=cv.spearman, cv_rmse=cv.rmse),
@@ -93,8 +99,10 @@ def _figures(fitted: "Fit") -> dict[str, Any]:
 
 
 def _summary(fitted: "Fit") -> str:
+    images, pictures = len(fitted.names), _pictures(fitted)
     lines = [
-        f"The {fitted.model.kind} model, on {len(fitted.names):,} images",
+        f"The {fitted.model.kind} model, on {images:,} images"
+        + (f", which count as {pictures:,}" if pictures < images else ""),
         "",
         f"Training Pearson r        {fitted.train_pearson:.3f}  (flattering: it has seen them)",
         f"Cross-validated Pearson   {with_interval(fitted.cv.pearson)}",

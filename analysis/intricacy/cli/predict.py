@@ -5,6 +5,7 @@ from typing import Annotated
 
 import typer
 
+from intricacy.cli.image_options import Background, Frame, WhiteLevel
 from intricacy.cli.options import ModelName, check_output, say
 
 
@@ -20,6 +21,9 @@ def predict(
     maps: Annotated[
         Path | None, typer.Option(help="A folder for maps of where the complexity lies.")
     ] = None,
+    white_level: WhiteLevel = None,
+    background: Background = None,
+    frame: Frame = None,
 ) -> None:
     """Predict how complex images look to people, each with an interval.
 
@@ -29,14 +33,15 @@ def predict(
     """
     from intricacy import models, tables
     from intricacy.errors import InputError
-    from intricacy.images import find_images
+    from intricacy.images import Reading, find_images
 
     tables.table_format(output)
     check_output(output)
     if output and output.resolve() == Path(model).resolve():
         raise InputError(f"{output} holds the model. Choose another file to write to.")
-    loaded, files = models.load_model(model), find_images(paths)
-    found = list(models.predict_files(files, loaded, say, maps))
+    loaded, files = models.load_model(model), find_images(paths, say)
+    reading = Reading(white_level, background, frame)
+    found = list(models.predict_files(files, loaded, say, maps, reading))
     if not found:
         raise InputError("None of the images can be read.")
 

@@ -1,5 +1,6 @@
+from .agreement import Agreement as Agreement
+from .agreement import agreement_of as agreement_of
 from .backbone import DEEP_INSTALL as DEEP_INSTALL
-from .backbone import EMBEDDING_VERSION as EMBEDDING_VERSION
 from .backbone import deep_installed as deep_installed
 from .backbone import embed as embed
 from .catalogue import BUILT_IN as BUILT_IN
@@ -12,9 +13,8 @@ from .comparison import compare as compare
 from .evaluation import Evaluation as Evaluation
 from .evaluation import evaluate as evaluate
 from .features import FEATURES as FEATURES
-from .features import FEATURES_VERSION as FEATURES_VERSION
 from .features import extra_features as extra_features
-from .fingerprints import FINGERPRINT_VERSION as FINGERPRINT_VERSION
+from .fingerprints import look_alike as look_alike
 from .fingerprints import perceptual_fingerprint as perceptual_fingerprint
 from .fitting import FIT_VERSION as FIT_VERSION
 from .fitting import KINDS as KINDS
@@ -27,7 +27,11 @@ from .logistic import Logistic as Logistic
 from .logistic import fit_logistic as fit_logistic
 from .maps import complexity_map as complexity_map
 from .maps import draw_map as draw_map
+from .model import EMBEDDING_VERSION as EMBEDDING_VERSION
+from .model import FEATURES_VERSION as FEATURES_VERSION
+from .model import FINGERPRINT_VERSION as FINGERPRINT_VERSION
 from .model import Model as Model
+from .pictures import MIN_PICTURES as MIN_PICTURES
 from .prediction import Prediction as Prediction
 from .prediction import predict as predict
 from .prediction import predict_files as predict_files

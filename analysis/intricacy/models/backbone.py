@@ -17,12 +17,11 @@ from intricacy.errors import InputError
 from intricacy.images import Pixels
 from intricacy.models.records import Floats
 
-EMBEDDING_VERSION = 1
 REPOSITORY = "facebook/dinov2-small"
 REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
 FOLDER_VARIABLE = "INTRICACY_BACKBONE"
 # What the extra holds. Asking pip for Intricacy by name could fetch someone else's package.
-DEEP_INSTALL = 'pip install "torch>=2.6" "transformers>=5.27,<6"'
+DEEP_INSTALL = 'pip install "torch>=2.7" "transformers>=5.27,<6"'
 # The sum of its last layer's gains, which tells these weights from any others in a folder.
 CHECKSUM = 1138.17386
 

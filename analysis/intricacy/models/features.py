@@ -10,7 +10,6 @@ from numpy.typing import NDArray
 
 from intricacy.images import Pixels
 
-FEATURES_VERSION = 1
 SIDES = (256, 128, 64, 32)  # of a square with the area that the image is brought to
 SYMMETRY_SIDE = 128
 STATISTICS = ("strong_edges", "edge_spread", "corners", "straightness", "corner_share")

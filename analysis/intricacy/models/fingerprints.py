@@ -15,7 +15,6 @@ from intricacy.models.crops import SIDE
 from intricacy.models.records import Floats, Mask, Rows, Singles
 from intricacy.models.threads import in_threads
 
-FINGERPRINT_VERSION = 1
 PATTERN = f"^[A-Za-z0-9+/]{{{SIDE**2 * 4 // 3}}}$"
 # Two thumbnails match if their RMS difference, in gray levels, is within this allowance for
 # rounding plus this share of their contrast.
@@ -43,6 +42,12 @@ def perceptual_fingerprint(pixels: Pixels) -> str:
 def featureless(fingerprints: Sequence[str]) -> Mask:
     """Those that say too little of their pictures to be matched."""
     return _featureless(_thumbnails(fingerprints))
+
+
+def look_alike(first: Sequence[str], second: Sequence[str]) -> Mask:
+    """For each pair, whether both show the same whole picture, the same way up."""
+    one, other = _thumbnails(first), _thumbnails(second)
+    return _same(one, other) & ~_featureless(one)
 
 
 def seen_before(fingerprints: Sequence[str], known: Sequence[str]) -> Mask:
@@ -129,9 +134,13 @@ def _is_part(parts: _Pictures, rows: Rows, wholes: _Pictures, others: Rows) -> M
     likeness = np.einsum("vij,ij->iv", wholes.views[:, others], parts.views[0, rows])
     way, start = _VIEWS[likeness.argmax(axis=1)].T
     part, whole = parts.ways[0, rows], wholes.ways[way, others]
-    distance = np.sqrt(((whole - part) ** 2).mean(axis=(1, 2)))
-    same = distance <= ALLOWANCE + SHARE * whole.std(axis=(1, 2))
-    return np.asarray((same | (crops.misfit(part, whole, start) < 1)) & ~_featureless(part))
+    matches = _same(part, whole) | (crops.misfit(part, whole, start) < 1)
+    return np.asarray(matches & ~_featureless(part))
+
+
+def _same(first: Singles, second: Singles) -> Mask:
+    distance = np.sqrt(((second - first) ** 2).mean(axis=(1, 2)))
+    return np.asarray(distance <= ALLOWANCE + SHARE * second.std(axis=(1, 2)))
 
 
 def _featureless(thumbnails: Singles) -> Mask:

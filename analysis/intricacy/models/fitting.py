@@ -18,10 +18,10 @@ from intricacy.models.statistics import Accuracy, accuracy, margin, pearson
 from intricacy.models.threads import one_blas_thread
 from intricacy.models.validation import FOLDS, MIN_IMAGES, Learner, Split, out_of_fold
 from intricacy.models.weights import Weight, weights_of
+from intricacy.versions import FIT_VERSION as FIT_VERSION
 
 Kind = Literal["pso", "ridge", "deep"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
-FIT_VERSION = 3  # Raise it with any change to the results, and stored fits are made again.
 
 
 class Runs(Record):

@@ -3,7 +3,7 @@
 import cv2
 import numpy as np
 
-from intricacy.images import MIN_PIXELS, Pixels
+from intricacy.images import AS_LOADED, MIN_PIXELS, Pixels
 from intricacy.measures import Picture
 from intricacy.models.backbone import patch_shares
 from intricacy.models.inputs import Inputs
@@ -44,7 +44,8 @@ def _windows(model: Model, pixels: Pixels) -> Floats:
     windows = [
         pixels[y * height : (y + 2) * height, x * width : (x + 2) * width] for y, x in corners
     ]
-    inputs = Inputs.join([needs.describe("A window", Picture(window, 0)) for window in windows])
+    pictures = (Picture(window, 0, reading=AS_LOADED) for window in windows)
+    inputs = Inputs.join([needs.describe("A window", picture) for picture in pictures])
     total, count = np.zeros((2, CELLS, CELLS))
     for (y, x), value in zip(corners, model.predict(inputs), strict=True):
         total[y : y + 2, x : x + 2] += value

@@ -8,10 +8,9 @@ from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat
 
 from intricacy.errors import InputError
 from intricacy.measures import MEASURES
-from intricacy.models.backbone import EMBEDDING_SIZE, EMBEDDING_VERSION
-from intricacy.models.features import FEATURES, FEATURES_VERSION
+from intricacy.models.backbone import EMBEDDING_SIZE
+from intricacy.models.features import FEATURES
 from intricacy.models.fingerprints import (
-    FINGERPRINT_VERSION,
     Fingerprint,
     featureless,
     measured_before,
@@ -20,6 +19,9 @@ from intricacy.models.fingerprints import (
 from intricacy.models.inputs import Inputs
 from intricacy.models.logistic import Logistic
 from intricacy.models.records import Floats, Mask, Numbers, Record
+from intricacy.versions import EMBEDDING_VERSION as EMBEDDING_VERSION
+from intricacy.versions import FEATURES_VERSION as FEATURES_VERSION
+from intricacy.versions import FINGERPRINT_VERSION as FINGERPRINT_VERSION
 
 # With fewer, the least and greatest value of each measure are too much a matter of luck.
 MIN_RELATIVE_IMAGES = 10

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 MAX_SIZE_RATIO = 1.5  # of the longer sides
+SIZES_DIFFER = "The images' sizes differ too much for their measures to be compared"
 
 
 def size_notes(names: Sequence[str], sizes: Sequence[tuple[int, int]] | None) -> tuple[str, ...]:
@@ -14,8 +15,7 @@ def size_notes(names: Sequence[str], sizes: Sequence[tuple[int, int]] | None) ->
     if most <= MAX_SIZE_RATIO * least:
         return ()
     return (
-        "The images' sizes differ too much for their measures to be compared: the longer side "
-        f"runs from {least:,} pixels ({smallest}) to {most:,} ({largest}). Most measures depend on "
-        "size, so the figures may reflect size as well as content. Use images of one size, or a "
-        f"size limit of {least:,}.",
+        f"{SIZES_DIFFER}: the longer side runs from {least:,} pixels ({smallest}) to {most:,} "
+        f"({largest}). Most measures depend on size, so the figures may reflect size as well as "
+        f"content. Use images of one size, or a size limit of {least:,}.",
     )

@@ -9,7 +9,7 @@ from typing import Self, TypeVar
 import numpy as np
 
 from intricacy.errors import InputError
-from intricacy.images import DEFAULT_MAX_SIDE, check_max_side, find_images
+from intricacy.images import DEFAULT_MAX_SIDE, NO_CHOICES, Reading, check_max_side, find_images
 from intricacy.measures import MEASURES, PAPER_MEASURES, Picture, Refused, map_images
 from intricacy.models.backbone import embed, one_thread_each
 from intricacy.models.features import FEATURES, extra_features
@@ -33,6 +33,7 @@ class Needs:
     measures: Sequence[str] = (*MEASURES, *FEATURES)
     embedding: bool = False
     max_side: int | None = None
+    reading: Reading = NO_CHOICES
 
     def __post_init__(self) -> None:
         check_max_side(self.image_limit)
@@ -42,14 +43,14 @@ class Needs:
         return DEFAULT_MAX_SIDE if self.max_side is None else self.max_side
 
     @classmethod
-    def to_fit(cls, kind: str, max_side: int | None = None) -> Self:
+    def to_fit(cls, kind: str, max_side: int | None = None, reading: Reading = NO_CHOICES) -> Self:
         if kind == "deep":  # The first four measures cost little, and they decide the folds.
-            return cls((*PAPER_MEASURES[:4], *FEATURES), True, max_side)
-        return cls(PAPER_MEASURES if kind == "pso" else cls.measures, False, max_side)
+            return cls((*PAPER_MEASURES[:4], *FEATURES), True, max_side, reading)
+        return cls(PAPER_MEASURES if kind == "pso" else cls.measures, False, max_side, reading)
 
     @classmethod
-    def to_predict(cls, model: Model) -> Self:
-        return cls(model.measures, model.embedding is not None, model.max_side)
+    def to_predict(cls, model: Model, reading: Reading = NO_CHOICES) -> Self:
+        return cls(model.measures, model.embedding is not None, model.max_side, reading)
 
     def describe(self, name: str, picture: Picture) -> Inputs:
         """The inputs of one image."""
@@ -67,7 +68,8 @@ class Needs:
     ) -> Iterator[T]:
         """Run a job on each file, on all cores. `warn` is told of each that cannot be read."""
         with one_thread_each() if self.embedding else nullcontext():
-            for result in map_images(job, files, self.image_limit, progress=True):
+            limit, reading = self.image_limit, self.reading
+            for result in map_images(job, files, limit, progress=True, reading=reading, warn=warn):
                 if isinstance(result, Refused):
                     warn(f"Left out {result}.")
                 else:
@@ -101,12 +103,17 @@ def read_study(
     table = read_score_table(scores, warn) if isinstance(scores, Path) else scores
     by_name, groups = (table.scores, table.groups) if isinstance(table, ScoreTable) else (table, {})
     if images and not measures:
-        files = find_images([images])
+        files = find_images([images], warn)
         pairs = match_names(by_name, files).checked(warn)
         inputs = read_images({image: files[image] for image in pairs.values()}, needs, warn)
     elif measures and not images:
         if needs.embedding:
             raise InputError("A deep model needs the images: give --images, and no --measures.")
+        if needs.reading != NO_CHOICES:
+            raise InputError(
+                "--white-level, --background and --frame have no effect on a table of measures. "
+                "Give them to `intricacy measure`."
+            )
         inputs = read_inputs(measures, needs.measures, needs.max_side, warn)
         pairs = match_names(by_name, inputs.names).checked(warn)
         rows = {image: row for row, image in enumerate(inputs.names)}

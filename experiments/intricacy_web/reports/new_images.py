@@ -132,11 +132,13 @@ def _plan() -> None:
 
 
 def _describe(job: Job) -> None:
+    from intricacy.images import AS_LOADED
     from intricacy.measures import Picture
 
     needs = models.Needs(embedding=job.study.model_kind == Study.ModelKind.DEEP)
     for image in waiting(job.study.new_images.order_by("pk"))[:IMAGES_PER_JOB]:
-        inputs = needs.describe(image.name, Picture(io.BytesIO(image.png or b""), max_side=0))
+        picture = Picture(io.BytesIO(image.png or b""), max_side=0, reading=AS_LOADED)
+        inputs = needs.describe(image.name, picture)
         vector = None if inputs.embeddings is None else inputs.embeddings.astype("<f4").tobytes()
         NewImage.objects.filter(pk=image.pk).update(
             png=None,

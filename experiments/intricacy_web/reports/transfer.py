@@ -7,13 +7,12 @@ from typing import Any
 from intricacy import models
 from intricacy.errors import InputError
 from intricacy.report.labels import label
-from intricacy_web.reports.downloads import labelled_csv
+from intricacy_web.reports.two_studies import Files, Row, axis_label, ceiling_of
 from intricacy_web.results import read
 from intricacy_web.results.models import Fit
 from intricacy_web.studies.models import Study
 
 Weight = dict[str, Any]  # as a fit stores it
-Row = tuple[str | float | None, ...]
 
 COLUMNS = ("predictor", "images", "statistic", "value", "low", "high")
 CORRELATIONS = ("pearson", "spearman")
@@ -25,10 +24,7 @@ class Transfer:
     baselines: dict[str, float]  # each clutter measure's r after its logistic, on the same images
     own_fit: Fit | None  # the other study's
     ceiling: float | None
-    is_current: bool
-    svg: str  # the figure, as data URLs
-    pdf: str
-    csv: str  # the table, with every digit
+    files: Files
 
 
 def paired_weights(ours: Fit, theirs: Fit | None) -> list[tuple[str, Weight, Weight]]:
@@ -43,13 +39,12 @@ def paired_weights(ours: Fit, theirs: Fit | None) -> list[tuple[str, Weight, Wei
     ]
 
 
-def transfer_to(model: "models.Model", other: Study, is_simulated: bool) -> Transfer:
-    """`is_simulated` tells whether the model comes from a simulated study."""
+def transfer_to(study: Study, model: "models.Model", other: Study) -> Transfer:
     import numpy as np
 
     from intricacy.models.statistics import pearson
     from intricacy.report import figures
-    from intricacy.report.formats import bounded, data_url
+    from intricacy.report.formats import bounded
 
     inputs, scores = read.model_inputs(other)
     if model.embedding is not None and len(inputs) and inputs.embeddings is None:
@@ -60,31 +55,19 @@ def transfer_to(model: "models.Model", other: Study, is_simulated: bool) -> Tran
 
     # The figure travels without the page, so it must say that these are not the unchanged r.
     title = f"Refitted r = {bounded(evaluation.pearson_refit)}"
-    panels = [figures.Panel(evaluation.combination, "The model", evaluation.logistic, title)]
+    whose = axis_label("The model of", study)
+    panels = [figures.Panel(evaluation.combination, whose, evaluation.logistic, title)]
     baselines = {}
     for name in models.BASELINES:
         values = inputs.measures[name]
         logistic = models.fit_logistic(values, evaluation.scores)
         r = baselines[label(name)] = pearson(logistic(values), evaluation.scores)
         panels.append(figures.Panel(values, label(name), logistic, f"Fitted r = {bounded(r)}"))
-    figure = figures.scatter_grid(panels, evaluation.scores)
-    is_simulated = is_simulated or other.is_simulated
-    if is_simulated:
-        figures.mark_simulated(figure)
-
+    figure = figures.scatter_grid(panels, evaluation.scores, axis_label("Score in", other))
     scoring = read.scoring(other)
-    reliability = scoring.reliability
-    table = labelled_csv(COLUMNS, _rows(evaluation, baselines, scoring.fit), is_simulated)
-    return Transfer(
-        evaluation=evaluation,
-        baselines=baselines,
-        own_fit=scoring.fit,
-        ceiling=reliability["ceiling"] if reliability and reliability["split_half_low"] else None,
-        is_current=read.is_current(other),
-        svg=data_url("transfer.svg", figures.to_svg(figure)),
-        pdf=data_url("transfer.pdf", figures.to_pdf(figure)),
-        csv=data_url("transfer.csv", table),
-    )
+    rows = _rows(evaluation, baselines, scoring.fit)
+    files = Files.of(study, "tested-on", other, figure, COLUMNS, rows)
+    return Transfer(evaluation, baselines, scoring.fit, ceiling_of(scoring), files)
 
 
 def _rows(

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from PIL import Image
 
@@ -49,7 +50,7 @@ def test_images_and_their_measures_give_the_same_weights(run, discs, kind):
     run("measure", discs / "train", "-o", "measures.csv")
     command = ("fit", discs / "train.csv", "--model", kind, "--json")
     from_images = run(*command, "--images", discs / "train")
-    assert from_images == run(*command, "--measures", "measures.csv")
+    assert from_images[:2] == run(*command, "--measures", "measures.csv")[:2]
     assert json.loads(from_images[1])["cv_spearman"] > 0.7
 
 
@@ -72,6 +73,38 @@ def test_a_model_keeps_the_size_limit_of_its_table_and_names_what_it_lacks(run, 
         assert "again with --max-side 48" in run(*command, scores, "--measures", "64.csv")[0]
 
 
+@pytest.mark.parametrize(
+    "command", [("fit", "--model", "ridge"), ("evaluate", "--model", "general")]
+)
+def test_the_columns_and_the_sheet_can_be_named(run, discs, command):
+    usual = pd.read_csv(discs / "train.csv", dtype={"image": str})
+    with pd.ExcelWriter("mos.xlsx") as book:
+        usual.assign(score=-usual.score).to_excel(book, sheet_name="Beauty", index=False)
+        usual.set_axis(["Clip", "MOS"], axis=1).to_excel(book, sheet_name="Busy", index=False)
+    common = (*command, "--images", discs / "train")
+    named = ("--sheet", "Busy", "--image-column", "Clip", "--score-column", "MOS")
+    status, out, err = run(*common, "mos.xlsx", *named)
+    assert (status, out) == (0, run(*common, discs / "train.csv")[1])
+    assert [word for word in ("Busy", "Clip", "MOS", "Measured 16") if word not in err] == []
+    for option in (named[:2], named[2:4], named[4:]):  # None of them applies to this file.
+        assert run(*common, discs / "train.csv", *option)[0] not in (0, None)
+
+
+def test_mixed_sizes_are_stated_beside_the_figures(run, discs, draw):
+    shutil.copytree(discs / "train", "images")
+    draw(8, side=200).save("images/08.png")
+    run("measure", "images", "-o", "measures.csv")
+    scores, said = discs / "train.csv", "from 96 pixels (02.png) to 200 (08.png)"
+    for source in (("--images", "images"), ("--measures", "measures.csv")):
+        assert said in run("fit", scores, *source, "--model", "ridge")[1]
+        assert said in run("evaluate", scores, *source, "--model", "general")[1]
+    assert said in run("predict", "images")[2]
+    run("report", scores, "--measures", "measures.csv", "--model", "ridge")
+    assert "pixels (02" in Path("report.html").read_text().split("Accuracy of the model")[-1]
+    limited = run("fit", scores, "--images", "images", "--model", "ridge", "--max-side", 96)
+    assert "sizes differ" not in limited[1] + limited[2]
+
+
 def test_what_cannot_be_paired_or_read_is_reported(run, discs):
     shutil.copytree(discs / "train", "images")
     Path("images/02.png").write_bytes(b"broken")
@@ -80,6 +113,26 @@ def test_what_cannot_be_paired_or_read_is_reported(run, discs):
     assert (status, json.loads(out)["images"]) == (0, 15)
     assert "no image (1): lost" in err
     assert "02.png: not a readable" in err
+
+
+def test_a_file_that_is_passed_over_is_named(run, discs):
+    shutil.copytree(discs / "train", "images")
+    Path("images/extra.dat").write_bytes(b"what is this")
+    assert "extra.dat" in run("predict", "images")[2]
+    assert (
+        "extra.dat" in run("fit", discs / "train.csv", "--images", "images", "--model", "ridge")[2]
+    )
+
+
+def test_an_option_that_settles_a_picture_reaches_it(run, discs, draw):
+    gray = np.array(draw(8).convert("L"))
+    shutil.copytree(discs / "train", "images")
+    Image.fromarray(gray).save("images/08.png")
+    scored = (discs / "train.csv", "--images", "images", "--model")
+    commands = [("predict", "images"), ("evaluate", *scored, "general"), ("fit", *scored, "ridge")]
+    expected = [run(*command)[:2] for command in commands]
+    Image.fromarray(gray.astype(np.uint16) * 16).save("images/08.png")
+    assert [run(*command, "--white-level", 255 * 16)[:2] for command in commands] == expected
 
 
 def test_predict_measures_at_the_models_size_limit(run, discs, model):
@@ -140,6 +193,7 @@ def test_maps_stay_in_their_folder_and_never_collide(run, draw, tmp_path, monkey
         ("fit train.csv --images train -o train.csv", "should end in .json"),
         ("fit train.csv --images train -o missing/model.json", "no folder missing"),
         ("fit train.csv --measures test.csv --model deep", "needs the images"),
+        ("fit train.csv --measures test.csv --frame 2", "no effect on a table of measures"),
         ("predict test --model generel", "built-in models are general, general-deep"),
         ("predict test/02.png --model paper-scenes", "at least 10 images"),
     ],

@@ -3,17 +3,20 @@ import csv
 import io
 import json
 import re
+from xml.etree.ElementTree import fromstring
 
 import numpy as np
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
-from scipy.stats import pearsonr
+from django.utils.text import slugify
+from scipy.stats import pearsonr, spearmanr
 
 from intricacy.models import load_model, predict
 from intricacy.models.backbone import EMBEDDING_SIZE
 from intricacy_web.reports import new_images
 from intricacy_web.results.worker import do_all_work
+from intricacy_web.studies.editing import duplicate_study
 from tests.factories import make_stimulus, make_study, make_visit
 from tests.pictures import picture
 from tests.report_text import rows_of
@@ -49,7 +52,7 @@ def predictions(client, study):
 def transfer_table(page):
     [encoded] = re.findall(r'"data:text/csv;base64,(.*?)"', page)
     rows = csv.DictReader(io.StringIO(base64.b64decode(encoded).decode("utf-8-sig")))
-    return {(row["predictor"], row["statistic"]): row for row in rows}
+    return {(row.get("predictor"), row["statistic"]): row for row in rows}
 
 
 def test_without_a_model_the_page_says_what_is_needed(signed_in, answered):
@@ -61,7 +64,10 @@ def test_without_a_model_the_page_says_what_is_needed(signed_in, answered):
 
 
 def test_on_another_study_it_is_tested_on_unseen_images_only(signed_in, researcher, study):
-    other, seeds = make_study(researcher, is_simulated=True), [3, *range(100, 108)]
+    other, seeds = (
+        make_study(researcher, name="Other <rooms>", is_simulated=True),
+        [3, *range(100, 108)],
+    )
     for seed in seeds:
         make_stimulus(other, f"{seed}.png", seed)
     ratings = [50, 10, 30, 20, 40, 70, 60, 90, 80]
@@ -82,8 +88,13 @@ def test_on_another_study_it_is_tested_on_unseen_images_only(signed_in, research
     assert "Subband Entropy" in reply.text
     assert "own model" not in reply.text  # nine images are too few for one
 
+    assert (unchanged["study"], unchanged["other_study"]) == (study.name, "Other <rooms>")
+    assert f'download="{slugify(study.name)}-tested-on-other-rooms-simulated.pdf"' in reply.text
+    [svg] = set(re.findall(r'"data:image/svg\+xml;base64,(.*?)"', reply.text))
+    assert {study.name, "Other <rooms>"} <= set(fromstring(base64.b64decode(svg)).itertext())
+
     other.mark_data_changed()
-    assert 'download="transfer' not in signed_in.get(url("model", study), {"test": other.pk}).text
+    assert "download=" not in signed_in.get(url("model", study), {"test": other.pk}).text
 
 
 def test_the_other_studys_own_model_stands_beside_the_test(signed_in, researcher, study):
@@ -103,6 +114,49 @@ def test_the_other_studys_own_model_stands_beside_the_test(signed_in, researcher
     assert ours["measure"] == "contrast"
     shown = [float(value) for value in re.findall(r">([-.\d]+)<small", weights)]
     assert shown == pytest.approx([ours["value"], theirs["value"]], abs=0.005)
+
+
+def scores_of(study):
+    return list(study.stimuli.order_by("pk").values_list("scored__score", flat=True))
+
+
+def test_a_duplicate_is_compared_by_its_scores(signed_in, researcher, study):
+    twin = duplicate_study(study, researcher, is_simulated=False)
+    rng = np.random.default_rng(0)
+    for person in range(2):
+        make_visit(twin, (ratings_by(person) + rng.normal(0, 20, 16)).clip(0, 100).tolist())
+    do_all_work()
+    page = signed_in.get(url("model", study), {"test": twin.pk}).text
+    table, pair = transfer_table(page), (scores_of(study), scores_of(twin))
+    r, expected = table[None, "pearson"], pearsonr(*pair)
+    assert float(r["value"]) == pytest.approx(expected.statistic)
+    assert (float(r["low"]), float(r["high"])) == pytest.approx(
+        tuple(expected.confidence_interval()), abs=0.15
+    )
+    assert float(table[None, "spearman"]["value"]) == pytest.approx(spearmanr(*pair).statistic)
+    assert (r["images"], r["study"], r["other_study"]) == ("16", study.name, twin.name)
+    assert f">{expected.statistic:.2f}<" in page
+    assert "notice error" not in page
+
+
+def test_scores_are_paired_by_picture_and_need_no_model(signed_in, researcher):
+    first, second = make_study(researcher), make_study(researcher)
+    for seed in range(8):
+        make_stimulus(first, f"{seed}.png", seed)
+    # Five under each other's names, one with only its name in common, and one saved anew.
+    for name, seed in [(4, 0), (3, 1), (2, 2), (1, 3), (0, 4), (5, 99), (6, 6)]:
+        saved_anew = make_stimulus(second, f"{name}.png", seed)
+    make_visit(first, [10, 30, 20, 60, 50, 90, 70, 0])
+    make_visit(second, [20, 10, 40, 50, 80, 0, 60])
+    do_all_work()
+    saved_anew.fingerprint = saved_anew.measurement.pixels = "other pixels"
+    saved_anew.save()
+    saved_anew.measurement.save()
+    r = transfer_table(signed_in.get(url("model", first), {"test": second.pk}).text)[
+        None, "pearson"
+    ]
+    expected = pearsonr([10, 30, 20, 60, 50, 70], [20, 10, 40, 50, 80, 60]).statistic
+    assert (r["images"], float(r["value"])) == ("6", pytest.approx(expected))
 
 
 def test_only_studies_that_the_user_may_see_are_offered(signed_in, study, answered, viewer_of):

@@ -10,12 +10,14 @@ from django.views.decorators.http import require_POST, require_safe
 from intricacy import models
 from intricacy.errors import InputError
 from intricacy_web.reports import new_images
+from intricacy_web.reports.agreement import agreement_with
 from intricacy_web.reports.downloads import download, file_name, table_download
 from intricacy_web.reports.transfer import paired_weights, transfer_to
 from intricacy_web.results import read
 from intricacy_web.results.heartbeat import worker_is_alive
 from intricacy_web.studies.access import studies_for, study_view
 from intricacy_web.studies.models import Study
+from intricacy_web.studies.snapshot import snapshot
 from intricacy_web.studies.views.feedback import showing_refusals
 from intricacy_web.studies.views.files import KEEP_PRIVATELY
 from intricacy_web.studies.views.frame import render_study_page
@@ -37,13 +39,8 @@ def model(request: HttpRequest, study: Study) -> HttpResponse:
         other = next((other for other in others if str(other.pk) == chosen), None)
         if not other:
             raise Http404("There is no such study with scores.")
-        context["other"] = other
-        try:
-            context["transfer"] = transfer_to(_model(study), other, study.is_simulated)
-        except InputError as error:
-            context["transfer_error"] = str(error)
-        if scoring.fit:
-            context["weights"] = paired_weights(scoring.fit, read.current_fit(other))
+        with snapshot():
+            context = _beside(study, other)
     if scoring.fit and study.new_images.exists():
         context["predictions"] = new_images.predictions(study, _model(study))
     return render_study_page(
@@ -65,10 +62,26 @@ def model(request: HttpRequest, study: Study) -> HttpResponse:
     )
 
 
+def _beside(study: Study, other: Study) -> dict[str, Any]:
+    context: dict[str, Any] = {"other": other, "other_is_current": read.is_current(other)}
+    context["both_are_current"] = context["other_is_current"] and read.is_current(study)
+    try:
+        context["agreed"] = agreement_with(study, other)
+    except InputError as error:
+        context["agreement_error"] = str(error)
+    if fit := read.current_fit(study):
+        context["weights"] = paired_weights(fit, read.current_fit(other))
+        try:
+            context["transfer"] = transfer_to(study, _model(study), other)
+        except InputError as error:
+            context["transfer_error"] = str(error)
+    return context
+
+
 @study_view()
 @require_safe
 def model_file(request: HttpRequest, study: Study) -> HttpResponse:
-    with showing_refusals(request):
+    with showing_refusals(request), snapshot():
         content = _final_model(study).model_dump_json(indent=1)
         return download(study, "model.json", content, "application/json")
     return redirect("reports:model", study.pk)
@@ -98,7 +111,7 @@ def thumbnail(request: HttpRequest, study: Study, image_id: int) -> HttpResponse
 @study_view()
 @require_safe
 def predictions_table(request: HttpRequest, study: Study) -> HttpResponse:
-    with showing_refusals(request):
+    with showing_refusals(request), snapshot():
         return _predictions_table(study, _final_model(study))
     return redirect("reports:model", study.pk)
 
