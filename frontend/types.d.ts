@@ -11,10 +11,17 @@ interface Config {
   consent_digest: string;
   outside_id: string;
   preview_ticket: string;
+  /** Stands in for `preview_ticket` if this arrival is, or is said to be, a test run. */
+  test_ticket: string;
   /** Why nobody can start from this link. */
   refusal: string | null;
-  /** The visit that this browser last took part in. `code` is empty if the cookie lacks it. */
-  earlier: { code: string; token: string; is_offered: boolean } | null;
+  refusal_exit: Exit | null;
+  /** The smallest kind of device that may take part. */
+  devices: "computers" | "tablets" | "phones";
+  /** For someone whose device or window does not suit. */
+  device_exit: Exit;
+  /** The visit that this browser last took part in: `Earlier` in participation/returning.py. */
+  earlier: { code: string; token: string; offer: "" | "ask" | "reopen"; stage: string } | null;
   largest: { width: number; height: number };
   min_scale: number;
   blank_ms: number;
@@ -27,6 +34,7 @@ interface State {
   receipt: string;
   step: "screening" | "calibration" | "instructions" | "trials" | "questions" | "end";
   status: string;
+  is_preview?: true;
   plates: number;
   trials: number;
   practice: number;
@@ -47,9 +55,9 @@ interface Visit {
 type Step = (visit: Visit) => Promise<object>;
 
 /** The server's last word on a request. A refusal has a `reason`. */
-interface Reply<Body> {
+interface Reply {
   ok: boolean;
-  body: Body & { reason?: string };
+  body: State & Exit & { reason?: string; exit?: Exit };
 }
 
 /** A request in the outbox. */
@@ -63,9 +71,31 @@ interface Letter {
   since?: number;
 }
 
+/** From participation/exits.py. */
 interface Exit {
   url: string;
   completion_code: string;
-  /** Stands in for the personal code, and reopens only the closing page. */
-  receipt?: string;
+  /** Names a paragraph of the `exit` template. */
+  advice: string;
+  /** Whether the page goes to `url` by itself. */
+  send_on: boolean;
+}
+
+/** What one tab remembers of one study across reloads. */
+interface Tab {
+  /** The personal code of its visit, or the receipt once that is over. */
+  code?: string;
+  token?: string;
+  /** The code that the consent page has shown, and the outside ID that it was shown to. */
+  offered?: { code: string; to: string } | null;
+  /** The visit and step that `answers` and `typed` belong to. */
+  at?: string;
+  /** To the plates so far. */
+  answers?: unknown[] | null;
+  /** The values of the present screen's fields. */
+  typed?: string[] | null;
+  /** The code of a visit whose withdrawal is on its way. */
+  leaving?: string;
+  /** The exit that has been taken already. */
+  sentTo?: string;
 }

@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from intricacy_web.participation.models import Incident, Visit
+from intricacy_web.participation.previews import has_lapsed
 from intricacy_web.participation.refusals import Reason, RefusalError
 
 MAX_INTERRUPTIONS = 100  # recorded for one visit
@@ -22,9 +23,12 @@ def find_visit(secret: str, lock: bool = False, only: Sequence[str] = ()) -> Vis
     """Naming the few fields that are needed halves the time to build the query."""
     visits = visits_with(secret).only(*only) if only else visits_with(secret)
     try:
-        return (visits.select_for_update(no_key=True, of=["self"]) if lock else visits).get()
+        visit = (visits.select_for_update(no_key=True, of=["self"]) if lock else visits).get()
     except Visit.DoesNotExist:
         raise RefusalError(Reason.UNKNOWN_CODE) from None
+    if has_lapsed(visit):
+        raise RefusalError(Reason.UNKNOWN_CODE)
+    return visit
 
 
 def visit_with_receipt(receipt: str) -> Visit | None:
@@ -33,7 +37,7 @@ def visit_with_receipt(receipt: str) -> Visit | None:
     This receipt reopens the closing page, but gives the browser's next user no way to withdraw.
     """
     visit = visits_with(receipt).first() if RECEIPT.fullmatch(receipt) else None
-    return visit if visit and is_over(visit) else None
+    return visit if visit and is_over(visit) and not has_lapsed(visit) else None
 
 
 def is_over(visit: Visit) -> bool:

@@ -7,7 +7,13 @@ from tests.live.participant.driver import Driver
 
 
 @pytest.fixture
-def sit_down(browser, live_server):
+def departures():
+    """The addresses of other sites that a test answers in their stead."""
+    return set()
+
+
+@pytest.fixture
+def sit_down(browser, live_server, departures):
     """Seat someone at a browser of their own, in a given study or a new one without plates.
 
     A script error, a breach of the content security policy or a request to another site fails the
@@ -21,7 +27,10 @@ def sit_down(browser, live_server):
         context.set_default_timeout(20_000)
         context.on("weberror", lambda error: problems.append(error.error))
         context.on("console", lambda line: "Security Policy" in line.text and problems.append(line))
-        context.on("request", lambda sent: site in sent.url or problems.append(sent.url))
+        context.on(
+            "request",
+            lambda sent: site in sent.url or sent.url in departures or problems.append(sent.url),
+        )
         study = study or make_study(**{"images": 3, "screening": "off"} | settings)
         return Driver(context.new_page(), site, study)
 

@@ -1,11 +1,16 @@
 """A participant at a real browser."""
 
+import pytest
 from playwright.sync_api import expect
 
 from intricacy_web.participation import screening
 from intricacy_web.participation.models import Visit
+from tests.conftest import CHECKOUT
 
 READY = ".trial[data-slider=untouched]"
+AXE = CHECKOUT / "node_modules" / "axe-core" / "axe.min.js"
+PHONE = {"viewport": {"width": 360, "height": 560}, "has_touch": True, "is_mobile": True}
+TABLET = PHONE | {"viewport": {"width": 600, "height": 800}}
 
 
 class Driver:
@@ -28,6 +33,47 @@ class Driver:
         self.page.goto(self.link + query)
         return self
 
+    def in_new_tab(self, query=""):
+        return Driver(self.page.context.new_page(), self.site, self.study).open(query)
+
+    def sign_in(self, client, researcher):
+        client.force_login(researcher)
+        session = client.cookies["sessionid"]
+        self.page.context.add_cookies(
+            [{"name": session.key, "value": session.value, "url": self.site}]
+        )
+        return self
+
+    def block_storage(self):
+        self.page.add_init_script("""
+            for (const name of ["localStorage", "sessionStorage"])
+                Object.defineProperty(window, name, { get() { throw new DOMException() } });
+            Object.defineProperty(document, "cookie", { get: () => "", set() {} });
+            window.BroadcastChannel = function () { throw new DOMException() };  // as in Firefox
+        """)
+
+    def press(self, name):
+        self.page.get_by_role("button", name=name).click()
+
+    def check_page(self, ready="#view h1"):
+        """It passes axe, and nothing runs off the side."""
+        if not AXE.exists():
+            pytest.skip("axe-core is not installed: run npm ci")
+        self.page.wait_for_selector(ready)
+        if not self.page.evaluate("'axe' in window"):
+            self.page.evaluate(AXE.read_text("utf-8"))
+        found = self.page.evaluate("axe.run({ preload: false })")["violations"]
+        assert not [(rule["id"], rule["nodes"][0]["html"]) for rule in found], ready
+        overflows = "(parts) => parts.some((part) => part.scrollWidth > part.clientWidth)"
+        parts = self.page.locator("header, #view, .trial, dialog")
+        assert not parts.evaluate_all(overflows), ready
+
+    def shows_no_trace_of(self, code):
+        """Neither the page nor what the browser holds for it gives the personal code away."""
+        expect(self.page.locator("#withdraw")).to_be_hidden()
+        held = self.page.evaluate("JSON.stringify([sessionStorage, localStorage, history.state])")
+        assert code not in self.page.content() + str(self.page.context.cookies()) + held
+
     def proceed(self):
         self.page.locator("#view:not([inert]) button").first.click()
 
@@ -41,13 +87,14 @@ class Driver:
         self.code = self.page.inner_text("main code")
         self.proceed()
         self.page.wait_for_selector("#withdraw")
+        return self
 
     def plate_answers(self):
         return [plate.answer for plate in screening.plates_of(self.visit)]
 
-    def read_plates(self, wrong=0):
+    def read_plates(self, wrong=0, part=slice(None)):
         answers = self.plate_answers()
-        for number, answer in enumerate(answers, 1):
+        for number, answer in list(enumerate(answers, 1))[part]:
             expect(self.page.locator(".count")).to_have_text(f"{number} / {len(answers)}")
             if number <= wrong:
                 self.page.click("[name=none]")

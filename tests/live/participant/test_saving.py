@@ -11,7 +11,7 @@ import pytest
 from playwright.sync_api import expect
 
 from intricacy_web.participation.models import Answer, Visit
-from tests.live.participant.driver import READY, Driver
+from tests.live.participant.driver import READY
 from tests.live.processes import free_port, wait_for
 
 pytestmark = pytest.mark.browser
@@ -24,10 +24,6 @@ def close_to(*ratings):
 def lose_reply(route):
     route.fetch()
     route.abort()
-
-
-def in_new_tab(person):
-    return Driver(person.page.context.new_page(), person.site, person.study).open()
 
 
 def test_ten_trials_of_failed_saves_and_a_reload(sit_down):
@@ -72,7 +68,7 @@ def test_answers_left_in_a_closed_tab_stay_with_their_own_visit(sit_down):
     first_visit = first.visit
     first.page.close()
 
-    second = in_new_tab(first)
+    second = first.in_new_tab()
     second.page.get_by_role("button", name="Start as a new participant").click()
     second.go_on_to_trials().rate(70)
     second.page.context.unroute_all()
@@ -90,7 +86,7 @@ def test_a_second_tab_takes_over(sit_down):
     first.page.route("**/rating", lambda route: route.abort())
     first.rate(10)
 
-    second = in_new_tab(first)
+    second = first.in_new_tab()
     second.page.get_by_role("button", name="Continue").click()
     second.sees("Image 2 / 3")
     first.sees("open in another tab")
@@ -191,11 +187,7 @@ def test_the_first_and_the_last_request_survive_a_reload(sit_down):
 
 def test_a_browser_that_blocks_cookies_and_storage(sit_down):
     person = sit_down()
-    person.page.add_init_script("""
-        Object.defineProperty(window, "localStorage", { get() { throw new DOMException() } });
-        Object.defineProperty(document, "cookie", { get: () => "", set() {} });
-        window.BroadcastChannel = function () { throw new DOMException() };  // as in Firefox
-    """)
+    person.block_storage()
     with person.page.expect_response("**/rating"):
         person.reach_trials().rate(10)
     person.page.reload()
@@ -241,15 +233,16 @@ def server_process(settings, port, log):
 
 def test_the_server_is_killed_and_restarted(sit_down, settings, tmp_path):
     port, log_file = free_port(), tmp_path / "log"
-    person = sit_down(site=f"http://127.0.0.1:{port}", images=4, id_parameter="id")
+    person = sit_down(site=f"http://127.0.0.1:{port}", images=7, id_parameter="id")
     with log_file.open("w") as log:
         with server_process(settings, port, log):
-            person.reach_trials("?id=outside-4711").await_images(4)
-            person.rate(10)
-        person.rate(20, 30)
+            person.reach_trials("?id=outside-4711").await_images(5)
+        person.rate(10, 20, 30, 40, 50)
+        person.sees("Waiting for the next image")
         with server_process(settings, port, log):
-            person.rate(40)
+            person.rate(60, 70)
             person.finish()
 
-    assert person.ratings() == close_to(10, 20, 30, 40)
+    assert person.ratings() == close_to(10, 20, 30, 40, 50, 60, 70)
+    assert not person.visit.incidents.exists()
     assert "outside-4711" not in log_file.read_text()

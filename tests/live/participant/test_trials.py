@@ -1,6 +1,7 @@
 """The slider and the stimulus."""
 
 import io
+from functools import partial
 
 import numpy as np
 import pytest
@@ -142,7 +143,7 @@ def test_all_stimuli_shrink_by_one_factor_that_outlasts_a_reload(sit_down):
 
 
 def test_a_window_that_is_too_small_pauses_the_visit(sit_down):
-    study = make_study(screening="off")
+    study = make_study(screening="off", min_scale=0.5)
     make_stimulus(study, "large.png", 1, 800, 800)
     person = sit_down(study, device={"viewport": window(1000, 500)}).open()
     person.sees("make this window larger")
@@ -239,14 +240,23 @@ def test_the_blank_interval_and_a_loss_of_focus(sit_down):
     assert list(lost) == [False, True, False]
 
 
-def test_an_image_that_fails_to_load_is_tried_again_and_reported(sit_down):
-    person = sit_down()
-    person.page.route("**/2/image", lambda route: route.fulfill(status=500), times=1)
-    person.page.route("**/3/image", lambda route: route.fulfill(body="no picture"), times=2)
-    person.reach_trials().rate(10, 20, 30)
+def test_a_failed_load_is_tried_again_and_reported_only_if_the_image_is_at_fault(sit_down):
+    replies = [
+        {"status": 503, "json": {"detail": "The image's file is missing from storage."}},
+        {"body": "no picture", "content_type": "image/png"},
+        {"status": 502},
+        {"status": 500, "body": "<p>The database is restarting"},
+        {"status": 503, "json": {"message": "A proxy's own"}},
+        {"body": "<p>Sign in to the Wi-Fi", "content_type": "text/html"},
+    ]
+    person = sit_down(images=len(replies))
+    for position, reply in enumerate(replies, 1):
+        answer = partial(lambda reply, route: route.fulfill(**reply), reply)
+        person.page.route(f"**/{position}/image", answer, times=1)
+    person.reach_trials().rate(*[10] * len(replies))
     person.finish()
     failed = person.visit.incidents.filter(kind="load_failure").values_list("stimulus")
-    assert sorted(failed) == sorted(Trial.objects.filter(position__gt=1).values_list("stimulus"))
+    assert sorted(failed) == sorted(Trial.objects.filter(position__lte=2).values_list("stimulus"))
 
 
 def test_an_image_that_never_loads_is_left_out(sit_down, monkeypatch):

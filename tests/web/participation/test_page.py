@@ -4,15 +4,18 @@ import io
 import re
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
+from django.apps import apps
 from django.conf import settings
 from django.utils.translation.template import templatize
 
-from intricacy_web.studies import wording
+from intricacy_web.studies import consent, wording
 from tests.factories import make_study
 
-ITALIAN = settings.LOCALE_PATHS[0] / "it" / "LC_MESSAGES"
+# Each app's catalogue, and the Python modules that it comes from. The first has the templates'.
+CATALOGUES = {"participation": [], "studies": [wording.__file__, consent.__file__]}
 
 
 def test_scripts_and_style_stay_under_15_kb_gzipped(client):
@@ -43,24 +46,25 @@ def test_the_language_is_the_studys_and_not_the_browsers(client):
     assert "I agree to take part" in english
 
 
-def test_every_string_has_its_italian_and_the_compiled_file_is_current(tmp_path):
+@pytest.mark.parametrize("app", CATALOGUES)
+def test_every_string_has_its_italian_and_the_compiled_file_is_current(app, tmp_path):
     if not shutil.which("xgettext"):
         pytest.skip("GNU gettext is not installed")
-    sources = [wording.__file__]
-    for number, template in enumerate(
-        settings.ASSETS_DIR.glob("templates/participation/**/*.html")
-    ):
+    italian = Path(apps.get_app_config(app).path) / "locale" / "it" / "LC_MESSAGES"
+    sources = list(CATALOGUES[app])
+    templates = [] if sources else settings.ASSETS_DIR.glob("templates/participation/**/*.html")
+    for number, template in enumerate(templates):
         sources.append(tmp_path / f"{number}.py")
         sources[-1].write_text(templatize(template.read_text("utf-8")), "utf-8")
     used = tmp_path / "used.pot"
-    extract = ["xgettext", "--language=Python", "--keyword=gettext_noop", "-o", used, *sources]
-    subprocess.run(extract, check=True)
-    subprocess.run(["msgcmp", ITALIAN / "django.po", used], check=True)
+    extract = ["xgettext", "--language=Python", "--from-code=UTF-8", "--keyword=gettext_noop"]
+    subprocess.run([*extract, "-o", used, *sources], check=True)
+    subprocess.run(["msgcmp", italian / "django.po", used], check=True)
 
-    compiled = subprocess.check_output(["msgfmt", "-o", "-", ITALIAN / "django.po"])
+    compiled = subprocess.check_output(["msgfmt", "-o", "-", italian / "django.po"])
     fresh, shipped = (
         gettext.GNUTranslations(io.BytesIO(content))._catalog
-        for content in (compiled, (ITALIAN / "django.mo").read_bytes())
+        for content in (compiled, (italian / "django.mo").read_bytes())
     )
     assert shipped == fresh
     assert used.read_text("utf-8").count("\nmsgid") == len(shipped)
