@@ -10,6 +10,7 @@ from intricacy.tables import roles
 from intricacy.tables.derived import FILE, ROW, RUN
 from intricacy.tables.description import Description, UnsettledError, Way
 from intricacy.tables.numbers import is_number
+from intricacy.tables.proposing import WHO, looks_long
 from intricacy.tables.table import Table, listing, squashed, words
 
 _CODE = re.compile(r"-?(9{2,}|8{2,}|7{2,}|9+[78])|-9")
@@ -52,8 +53,9 @@ def _lone(values: Floats, described: Description) -> Floats:
             has_enough = len(rest) > 2 and rest_counts.sum() >= 8
             # A few ratings say little about the ends of a scale of up to 10, or up to 100.
             top = 100 if rest[-1] > 10 and rest_counts.sum() < 100 else 10
-            is_plausible = min(0, -rest[-1]) <= odd[0] and odd[-1] <= top
             is_code = all(_CODE.fullmatch(f"{value:g}") for value in odd)
+            top = 10 if is_code and has_enough and gap > 3 * span else top
+            is_plausible = min(0, -rest[-1]) <= odd[0] and odd[-1] <= top
             if gap >= span and not is_plausible and (is_code or (has_enough and not is_scores)):
                 return odd
             if is_scores or (odd % 1).any():
@@ -82,8 +84,8 @@ def check_repeats(
     # Each rating that belongs to a set of showings, and the number of its set.
     is_marked = np.zeros(len(table), dtype=bool)
     for name in others:
-        if len(table[name].distinct) <= MOST_QUESTIONS:
-            is_marked |= table[name].test(lambda cell: _RETEST.intersection(words(cell)))
+        if 1 < len(table[name].distinct) <= MOST_QUESTIONS:
+            is_marked |= table[name].test(lambda cell: cell.lower() in _RETEST)
     involved = np.union1d(later, earlier)
     involved = involved[~is_marked[rows[involved]]]
     sets = ratings.participant[involved] * len(ratings.images) + ratings.image[involved]
@@ -102,8 +104,10 @@ def check_repeats(
         if not is_source and (not is_category or roles.TIMES.intersection(words(name))):
             continue
         kinds = np.unique(sets * len(column.distinct) + column.codes[involved])
-        if np.count_nonzero(np.bincount(kinds // len(column.distinct)) > 1) >= repeated * 0.9:
-            first = later[0]
+        is_split = np.bincount(kinds // len(column.distinct)) > 1
+        # Any column that varies by chance, such as the side of the screen, splits some sets.
+        if is_split.sum() >= (1 if is_source or squashed(name) in _QUESTION else repeated * 0.9):
+            first = involved[is_split[sets].argmax()]
             ways = [Way("where", "read one kind", [f"{name}={cell}" for cell in column.distinct])]
             if is_source and described.layout == "long":
                 ways = [Way("participant", "take each as another participant", [name])]
@@ -114,6 +118,21 @@ def check_repeats(
                 *ways,
                 Way("repeats", "read the later ones as retests of the first", ["retest"]),
             )
+
+
+def check_people(table: Table, rows: Codes, ratings: Ratings, described: Description) -> None:
+    """Where most ratings would be retests, the column of names is more likely the wrong one."""
+    later, earlier = ratings.repeats
+    share = np.count_nonzero(rows[later] != rows[earlier]) / len(ratings)
+    if described.layout != "long" and share >= 0.5:
+        raise looks_long(table, described.image or described.participant or "")
+    if described.participant in (FILE, RUN) and share > 0.6:
+        raise UnsettledError(
+            f"{table.name} has no column that identifies people, and has many ratings of each "
+            "image in one file.",
+            WHO,
+            Way("repeats", "read them as one person's retests", ["retest"]),
+        )
 
 
 def check_one_question(table: Table, described: Description) -> None:

@@ -10,7 +10,9 @@ from intricacy.tables.roles import QUESTIONS, TIMES
 from intricacy.tables.table import Table, words
 
 _GRID = re.compile(r"(.*?) ?\[([^\[\]]+)\]", re.DOTALL)  # Google Forms: Question [row]
-_LOOP = re.compile(r"(\d+)(_.*[A-Za-z].*)")  # Qualtrics: 3_Q1 is Q1 in the third loop
+# Qualtrics: 3_Q1 is Q1 in the third loop. SPSS and R put a letter before it.
+LOOP = re.compile(r"(?:[AX](?=\d+_Q))?\d+(_.*[A-Za-z].*)")
+_UNPACKED = re.compile(r"^(Answer(\.taskAnswers)?|responses?)\.(?=.+\.)")
 _ASKED = "|".join(sorted(QUESTIONS | TIMES))
 _SUFFIXED = re.compile(rf"(?i)(.+)([_. -](?:{_ASKED}))")
 _PREFIXED = re.compile(rf"(?i)((?:{_ASKED})[_. -])(.+)")
@@ -45,7 +47,7 @@ def matches(pattern: str, text: str) -> bool:
 
 
 def families(table: Table, columns: Sequence[int]) -> list[Family]:
-    """Each column joins the largest family that it fits. Those with files come first."""
+    """Each column joins the largest family that it fits."""
     found: defaultdict[tuple[str, bool], dict[int, str]] = defaultdict(dict)
     for column in columns:
         for pattern, part, is_numbered in _patterns(table.header[column], table.titles[column]):
@@ -75,8 +77,13 @@ def _file(header: str, title: str) -> tuple[str, str]:
     """The header or title that mentions a file, and that file."""
     for text in filter(file_in, (header, title)):
         grid = _GRID.fullmatch(text)
-        parts = [*(grid.groups() if grid else ()), *text.split(" - ")]
-        return text, next(filter(is_file, parts), file_in(text)).strip().removeprefix("Answer.")
+        asked = _PREFIXED.fullmatch(text)
+        parts = [
+            *(asked.groups()[1:] if asked else ()),
+            *(grid.groups() if grid else ()),
+            *text.split(" - "),
+        ]
+        return text, _UNPACKED.sub("", next(filter(is_file, parts), file_in(text)).strip())
     return "", ""
 
 
@@ -97,8 +104,8 @@ def _patterns(header: str, title: str) -> list[tuple[str, str, bool]]:
             (" - ".join([*parts[:n], "*", *parts[n + 1 :]]), part, False)
             for n, part in enumerate(parts[:6])
         ]
-    if loop := _LOOP.fullmatch(header):
-        found.append((f"*{loop[2]}", header, False))
+    if loop := LOOP.fullmatch(header):
+        found.append((f"*{loop[1]}", header, False))
     if title or "?" in header:
         found.append((text, header, False))  # the same question, asked again
     if suffixed := _SUFFIXED.fullmatch(header):

@@ -90,12 +90,19 @@ def _survey_heading(top: Lines) -> Heading | None:
     end = max(row, ids or 0) + 1
     if row and top[row - 1][:2] == ["V1", "V2"]:  # before 2017, its own columns had such IDs
         pairs = zip_longest(top[row - 1], names, fillvalue="")
+        names = list(map(_spaced, names))
         merged = [title if re.fullmatch(r"V\d+", key) else key for key, title in pairs]
         return Heading(merged, list(names), row + 1, row - 1, end)
     own = [cell for key, cell in zip(names, after, strict=False) if squashed(key) in _SURVEY]
     if ids == row + 2 or (own and all(own) and not re.search(r"\d|ImportId", "".join(own))):
-        return Heading(list(names), list(after), row + 1, row, max(end, row + 2))
+        titles = list(map(_spaced, after)) if "ResponseSet" in names else list(after)
+        return Heading(list(names), titles, row + 1, row, max(end, row + 2))
     return Heading(list(names), [], row + 1, row, end)
+
+
+def _spaced(title: str) -> str:
+    """The older exports join a question and its row with a bare hyphen."""
+    return re.sub(r"^(.* [^ -]+)-(?=\S)", r"\1 - ", title) if file_in(title[-300:]) else title
 
 
 def _is_split(upper: Line, lower: Line) -> bool:

@@ -13,7 +13,22 @@ from intricacy.tables.table import Warn, listing
 
 EXTENSIONS = {
     *("avif", "bmp", "gif", "heic", "heif", "hif", "ico", "jfif", "jp2", "jpe", "jpeg", "jpg"),
-    *("jxl", "pbm", "pcx", "pgm", "png", "pnm", "ppm", "psd", "svg", "tga", "tif", "tiff", "webp"),
+    *(
+        "jxl",
+        "pbm",
+        "pcx",
+        "pgm",
+        "png",
+        "pnm",
+        "ppm",
+        "psd",
+        "svg",
+        "svgz",
+        "tga",
+        "tif",
+        "tiff",
+        "webp",
+    ),
 }
 _EXTENSION = (
     rf"\.(?:{'|'.join(sorted(EXTENSIONS))}|mp4|avi|mov|mkv|webm|yuv)"  # clips are rated too

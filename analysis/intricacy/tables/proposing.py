@@ -12,6 +12,7 @@ from intricacy.tables.table import Table, listing, squashed, words
 WHO = Way("participant", "name the column that tells who rated")
 WHAT = Way("image", "name the column of the images")
 HOW = Way("rating", "name the column of the ratings")
+_WHICH_WAY = Way("layout", "say what its rows are", ["images-in-rows", "participants-in-rows"])
 _WAYS = {
     "participant": WHO,
     "image": WHAT,
@@ -80,7 +81,9 @@ def propose_scores(table: Table, stated: Description) -> Description:
 def propose_ratings(table: Table, stated: Description) -> Description:
     """Everything but a wide table's columns of ratings."""
     described = stated.filled(unless=rows.not_included(table))
-    described = described.filled(layout=described.layout or _layout(table, described))
+    described = described.filled(
+        layout=described.layout or _layout(rows.meeting(table, described), described)
+    )
     if described.layout == "long":
         return _long(table, described)
     by_image = described.layout == "images-in-rows"
@@ -98,9 +101,12 @@ def _layout(table: Table, stated: Description) -> str:
     if sum(map(bool, map(file_in, table.header + table.titles))) > 1 and not image:
         return "participants-in-rows"
     if not any(table.header[: table.place(FILE)]):
-        raise _which_way(
-            f"{table.name} has no header, so it does not tell what its rows are.", table
+        raise UnsettledError(
+            f"{table.name} has no header, so it does not tell what its rows are.",
+            _WHICH_WAY,
+            HOW._replace(purpose="read a row for each rating, with columns such as 'column 3'"),
         )
+    is_by_person = bool(person)
     image = image or roles.image_column(table)
     person = person or roles.named(table, headers.PERHAPS_PARTICIPANT)
     answers = [name for name in roles.answer_columns(table) if name not in (person, image)]
@@ -108,10 +114,12 @@ def _layout(table: Table, stated: Description) -> str:
     is_long = (person and image) or (has_rating and (person or len(table.origins) > 1))
     if is_long and (has_rating or len(answers) < 2 or _recurs(table, image)) and len(answers) < 30:
         return "long"
-    if key := image or person:
-        if not _recurs(table, key) or stated.repeats:
-            return "images-in-rows" if image else "participants-in-rows"
-        return "long" if len(answers) < 2 or has_rating else _looks_long(table, key)
+    if key := person if is_by_person else image or person:
+        if _recurs(table, key) and len(answers) < 4 and not stated.repeats:
+            if len(answers) < 2 or has_rating:
+                return "long"
+            raise looks_long(table, key)
+        return "images-in-rows" if key == image else "participants-in-rows"
     first = table.columns[0].distinct
     across, down = roles.sound_like(table.header), roles.sound_like(first)
     has_traits = {"age", "gender", "sex"}.intersection(map(squashed, table.header))
@@ -119,18 +127,10 @@ def _layout(table: Table, stated: Description) -> str:
         return "images-in-rows"
     if across < down or has_traits:
         return "participants-in-rows"
-    raise _which_way(
+    raise UnsettledError(
         f"{table.name} has no column named 'participant' or 'image'. Its columns are: "
         f"{listing(table.called[: table.place(FILE)], 12)}.",
-        table,
-    )
-
-
-def _which_way(cause: str, table: Table) -> UnsettledError:
-    return UnsettledError(
-        cause,
-        Way("layout", "say what its rows are", ["images-in-rows", "participants-in-rows"]),
-        *(WHO, WHAT, HOW),
+        *(_WHICH_WAY, WHO, WHAT, HOW),
     )
 
 
@@ -144,8 +144,8 @@ def _recurs(table: Table, name: str | None) -> bool:
     return len(set((column.codes * len(table.origins) + table.origin).tolist())) * 2 <= len(table)
 
 
-def _looks_long(table: Table, key: str) -> str:
-    raise UnsettledError(
+def looks_long(table: Table, key: str) -> UnsettledError:
+    return UnsettledError(
         f"{table.name} looks like a long table, since the names under '{key}' recur.",
         *(WHO, WHAT, HOW),
         Way("repeats", "read it as a wide table with retests", ["retest"]),
@@ -199,7 +199,9 @@ def _key(table: Table, by_image: bool) -> str:
     if by_image:
         usual = roles.named(table, headers.IMAGE) or roles.image_column(table)
     else:
-        usual = roles.named(table, (*headers.PARTICIPANT, *headers.PERHAPS_PARTICIPANT))
+        perhaps = roles.named(table, headers.PERHAPS_PARTICIPANT)
+        is_filled = perhaps and all(table[perhaps].distinct)
+        usual = roles.named(table, headers.PARTICIPANT) or (perhaps if is_filled else None)
     if usual:
         return usual
     for column, (cells, _) in enumerate(table.columns[: min(4, table.place(FILE))]):

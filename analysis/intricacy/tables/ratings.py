@@ -95,22 +95,27 @@ def wide_ratings(
 ) -> Taken:
     by_image = described.layout == "images-in-rows"
     stated, columns = described, wide.choose_columns(table, described, is_survey)
+    key = table.place(described.image or described.participant or "")
+    # A column with no header is named by its place among the ratings.
+    names = [name or str(c + (c < key)) for c, name in enumerate(table.header)]
     if by_image:
-        columns = _without(table, columns, described.exclude, warn)
+        columns = _without(table, columns, names, described.exclude, warn)
     described, grid = _values(table, columns, described, tool == "Qualtrics")
     if not stated.columns:
         vetted = wide.vet_columns(table, columns, grid)
         if vetted != columns:
             columns, (described, grid) = vetted, _values(table, vetted, stated, tool == "Qualtrics")
     described = replace(described, columns=[table.called[column] for column in columns])
-    across = [table.header[c] for c in columns] if by_image else image_names(table, columns)
-    if len(set(across)) < len(across) and all(across):
+    wide.check_rows(table, key, grid)
+    is_plain = by_image or not any(table.header[column] for column in columns)
+    across = [names[column] for column in columns] if is_plain else image_names(table, columns)
+    if described.repeats == "separate" and len(set(across)) == len(across):
+        raise no_effect("repeats", f"No two columns of {table.name} have one header.")
+    if len(set(across)) < len(across):
         # A form's questions are all different ones, whatever they are called.
         if tool == "Google Forms" and len(set(across)) == 1:
             described = described.filled(repeats="separate")
         across = _told_apart(table, across, described, warn)
-    elif not all(across):
-        across = [str(place) for place in range(1, len(columns) + 1)]
 
     filled = ~np.isnan(grid)
     if not (is_rated := filled.any(axis=1)).any():
@@ -118,7 +123,7 @@ def wide_ratings(
     if not is_rated.all():
         warn(table.note(np.flatnonzero(~is_rated), "left out, with no rating."))
     table, grid, filled = table.take(is_rated), grid[is_rated], filled[is_rated]
-    down = table.names(table.place(described.image or described.participant or ""))
+    down = table.names(key)
     rows, places = np.nonzero(filled)
     sides = [Column.of(across).take(places), Column(down.distinct, down.codes[rows])]
     (people, participant), (images, image) = sides if by_image else sides[::-1]
@@ -126,16 +131,16 @@ def wide_ratings(
     later, earlier = ratings.repeats
     if len(again := np.unique(rows[later][rows[later] != rows[earlier]])):
         warn(table.note(again, "the name is also in an earlier row, so these count as repeats."))
-    if stated.repeats == "separate" and len(set(image_names(table, columns))) == len(columns):
-        raise no_effect("repeats", f"No two columns of {table.name} have one header.")
     return Taken(ratings, described, table, rows, int((~filled).sum()))
 
 
-def _without(table: Table, columns: list[int], people: Sequence[str], warn: Warn) -> list[int]:
-    check_known(people, table.header)
+def _without(
+    table: Table, columns: list[int], names: list[str], people: Sequence[str], warn: Warn
+) -> list[int]:
+    check_known(people, [names[c] for c in columns] + [p for p in people if p in names])
     if people:
         warn(f"Left out, as excluded: {listing(people, 20)}.")
-    if not (kept := [column for column in columns if table.header[column] not in people]):
+    if not (kept := [column for column in columns if names[column] not in people]):
         raise InputError(f"{table.name} has no ratings by anyone else.")
     return kept
 
@@ -188,6 +193,7 @@ def checked(taken: Taken, warn: Warn) -> Ratings:
         doubts.check_repeats(
             table, rows, ratings, described, {*filter(None, used), *described.columns}
         )
+        doubts.check_people(table, rows, ratings, described)
     elif len(ratings.repeats[0]) == 0:
         raise no_effect("repeats", f"In {table.name}, nobody rated an image twice.")
     doubts.check_one_question(table, described)

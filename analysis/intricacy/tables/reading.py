@@ -21,6 +21,7 @@ from intricacy.tables.values import Values
 Wanted = Literal["ratings", "scores", "either"]
 
 _ROLES = ("participant", "image", "rating", "score", "trial", "time")
+_EXCLUDED = "the participant is excluded"
 _EXPECTED = (*headers.PARTICIPANT, *headers.IMAGE, *headers.RATING)
 
 
@@ -134,6 +135,8 @@ def _read(reading: Reading, sources: Sources, wanted: Wanted) -> None:
         used, counts = _take_ratings(reading, table.take(keep), tool, later.append)
     described = reading.description
     left_out = [_left_out(table, mask, reason, reading) for mask, reason in dropped]
+    if described.exclude and not described.participant:  # they had columns, and no rows
+        left_out.append(LeftOut(_EXCLUDED, 0, described.exclude))
     reading.notes += later
     roles_taken = {role: name for role in _ROLES if (name := getattr(described, role))}
     if reading.groups:
@@ -172,7 +175,7 @@ def _dropped(table: Table, described: Description) -> list[tuple[Mask, str]]:
         people = table[described.participant]
         ratings.check_known(described.exclude, list(filter(None, people.distinct)))
         excluded = people.test(set(described.exclude).__contains__)
-        reasons.insert(0, (excluded, "the participant is excluded"))
+        reasons.insert(0, (excluded, _EXCLUDED))
     dropped, gone = [], np.zeros(len(table), dtype=bool)
     for mask, reason in reasons:
         if (mask := mask & ~gone).any():
@@ -183,7 +186,11 @@ def _dropped(table: Table, described: Description) -> list[tuple[Mask, str]]:
 
 def _left_out(table: Table, mask: Mask, reason: str, reading: Reading) -> LeftOut:
     people: list[str] = []
-    if reading.ratings and (column := reading.description.participant) and column not in reason:
+    if (
+        reading.ratings
+        and (column := reading.description.participant)
+        and f"'{column}'" not in reason
+    ):
         counted = {"", *reading.ratings.participants}
         people = [name for name in table[column].take(mask).distinct if name not in counted]
     who = f" No ratings remain of {listing(people, 20)}." if people else ""

@@ -13,7 +13,7 @@ from intricacy.tables.values import is_answer, split_label
 # The headers by which a tool's file is found under a title, or among sheets.
 MARKS = (
     *("trial_type", "trial_index", "event_index", "zone_type", "psychopy_version", "exp_name"),
-    *("hit_id", "assignment_status", "timestamp", *headers.SURVEY),
+    *("hit_id", "assignment_status", "timestamp", "start_date", "response_id"),
 )
 _TIMESTAMP = (  # Google Forms' first column, in the form's language
     *("timestamp", "zeitstempel", "horodateur", "horodatage", "marcatemporal", "tijdstempel"),
@@ -119,6 +119,9 @@ def _jspsych(table: Table, stated: Description) -> Description:
     ]
     if "key_press" in table.called and _DIGIT_KEYS.keys() & set(table["key_press"].distinct):
         answers.append("key_press")
+    if _has_images_as_questions(answers, stated):
+        person = roles.person_column(table)
+        return stated.filled(layout="participants-in-rows", participant=person)
     kind = table.called[table.require("trial_type")]
     stated = _trials(table, stated, answers, kind, table[kind].distinct)
     if stated.rating == "key_press":
@@ -158,12 +161,16 @@ def _mturk(table: Table, stated: Description) -> Description:
     rejected |= _marked(table, "reject", bool)
     stated = stated.filled(participant=roles.named(table, ["worker_id"]), unless=rejected)
     answers = [name for name in roles.answer_columns(table) if name.startswith("Answer.")]
-    if sum(bool(file_in(name)) for name in answers) > 1 and not stated.rating:
+    if _has_images_as_questions(answers, stated):
         return stated.filled(layout="participants-in-rows")
     inputs = [name for name in table.called if name.startswith("Input.")]
     if len(inputs) == 1:
         stated = stated.filled(image=inputs[0])
     return _trials(table, stated, answers)
+
+
+def _has_images_as_questions(answers: Sequence[str], stated: Description) -> bool:
+    return not stated.rating and sum(bool(file_in(name)) for name in answers) > 1
 
 
 class _Option(NamedTuple):

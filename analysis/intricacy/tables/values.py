@@ -17,7 +17,7 @@ _LABELLED = [
     re.compile(pattern, re.DOTALL)
     for pattern in (
         rf"\(?(?P<number>{_NUMBER}) *(?:{_MARK}|[(\n]|[.)] )\s*(?P<label>[^\W\d]{{2}}.*)",
-        rf"(?P<number>{_NUMBER}) - (?P<label>(?P=number)\W.*[^\W\d].*)",  # SPSS' label repeats it
+        rf"(?P<number>{_NUMBER}) - (?P<label>.*[^\W\d].*)",
         rf"(?P<label>[^\W\d]{{2}}\D*?)(?:\(|\n|\s{_MARK}\s|[=:] ?)(?P<number>{_NUMBER})\)?",
     )
 ]

@@ -10,7 +10,7 @@ from intricacy.scoring.groups import Floats
 from intricacy.tables import headers, roles
 from intricacy.tables.derived import FILE, ROW
 from intricacy.tables.description import Description, UnsettledError, Way, no_effect
-from intricacy.tables.families import Family, families, matches
+from intricacy.tables.families import LOOP, Family, families, matches
 from intricacy.tables.names import file_in
 from intricacy.tables.numbers import is_gap
 from intricacy.tables.table import Table, listing, squashed, words
@@ -29,13 +29,15 @@ _NOT_RATINGS = {
 }
 # What Qualtrics adds to a question's ID for its timer, its text box and its order of display.
 _BESIDE = ("firstclick", "lastclick", "pagesubmit", "clickcount")
+_ALSO_NAMES = ("max", "min", "se", "sem", "sd", "ms", "rt", "ci")
 # Our other tables are grids of numbers too. Each has one of these columns.
 OTHER_TABLES = {"outliers": "scores", "edge_density": "measures", "agreement": "participants"}
 
 
 def choose_columns(table: Table, described: Description, is_survey: bool) -> list[int]:
     key = table.place(described.participant or described.image or ROW)
-    ignored = {key, *(table.place(name) for name in described.ignore)}
+    mistaken = Way("ignore", "go on", is_mistaken=True)
+    ignored = {key, *(table.place(name, mistaken) for name in described.ignore)}
     others = [
         column
         for column, name in enumerate(table.called)
@@ -103,8 +105,21 @@ def _not_ruled_out(table: Table, columns: list[int]) -> list[int]:
     marks = {column: _marks(table.header[column], table.titles[column]) for column in columns}
     count = Counter(word for found in marks.values() for word in found)
     usual = {word for word in roles.TRAITS if count[word] > max(2, len(columns) * 0.6)}
-    is_bare = not any(table.header)
-    return [c for c in columns if is_bare or (table.header[c] and not marks[c] - usual)]
+    is_bare = not any(table.header[column] for column in columns)
+    kept = [c for c in columns if is_bare or (table.header[c] and not marks[c] - usual)]
+    figures = [column for column in columns if marks[column] & (roles.STATISTICS | roles.TIMES)]
+    if len(figures) == 1 and table.header[figures[0]].lower() in _ALSO_NAMES:
+        # With no mean beside it, and whole numbers on the others' scale, Max or SE is a person.
+        own, others = (_whole_numbers(table, some) for some in (figures, kept))
+        is_whole = all(c.isdecimal() or is_gap(c) for c in table.columns[figures[0]].distinct)
+        if is_whole and own and others and max(own) <= max(others) * 1.5:
+            return sorted(kept + figures)
+    return kept
+
+
+def _whole_numbers(table: Table, columns: list[int]) -> list[float]:
+    cells = set().union(*(table.columns[column].distinct for column in columns))
+    return [float(cell) for cell in cells if cell.isdecimal()]
 
 
 def _marks(header: str, title: str) -> set[str]:
@@ -130,15 +145,18 @@ def _refuse_means(table: Table, answered: list[int], chosen: list[int]) -> None:
         any(mark in cell.rstrip("0")[:-1] for cell in table.columns[c].distinct for mark in ".,")
         for c in chosen
     )
-    if (statistics and (len(chosen) < 2 or (is_averaged and not has_digits))) or (
-        sum(is_asked) > max(1, len(rest) / 2) and not has_digits
+    is_alone = len(chosen) < 2 and bool(answered)
+    if (
+        is_alone
+        or (statistics and is_averaged and not has_digits)
+        or (sum(is_asked) > max(1, len(rest) / 2) and not has_digits)
     ):
         names = [table.called[column] for column in answered]
         raise UnsettledError(
             f"{table.name} is a table of means, not of each participant's ratings: it has the "
             f"columns {listing(names, 8)}.",
             Way("score", "take one as the images' scores", names),
-            Way("columns", "read them as participants all the same", names[:2] and ["*"]),
+            Way("columns", "name columns that do hold one participant's ratings each"),
         )
 
 
@@ -152,7 +170,7 @@ def _one_question(table: Table, columns: list[int], is_survey: bool) -> list[int
         if len(members) > 2 or len(members) * 2 > len(columns):
             return members
     if is_survey and found:
-        looped = [f for f in found if all(table.header[c][:1].isdigit() for c in f.members)]
+        looped = [f for f in found if all(LOOP.fullmatch(table.header[c]) for c in f.members)]
         return list(
             _choose(table, looped or [f for f in found if len(f.members) > 2] or found).members
         )
@@ -205,18 +223,31 @@ def vet_columns(table: Table, columns: list[int], grid: Floats) -> list[int]:
     return kept
 
 
+def check_rows(table: Table, key: int, grid: Floats) -> None:
+    """Stop at a row that sums up those above it, under a name that does not say so."""
+    for row in _summing(grid.T):
+        name = table.columns[key].cell(row)
+        way = Way("where", "leave it out", [f"{table.called[key]}!={name}"])
+        raise table.error(row, f"'{name}' has the mean, sum or spread of the rows above.", way)
+
+
 def _summing(grid: Floats) -> Iterator[int]:
     """Those of the last columns that are the mean, sum, SD or variance of the columns before."""
-    for end in range(max(3, grid.shape[1] - 6), grid.shape[1]):
-        raters = np.ma.masked_invalid(grid[: roles.SAMPLE, :end])
-        if len(raters) < 4 or not raters.std(axis=1).any():
+    sample = np.ma.masked_invalid(grid[:30])
+    for end in range(max(3, grid.shape[1] - 6), grid.shape[1] if len(sample) > 3 else 0):
+        raters, later = sample[:, :end], sample[:, end:].T
+        variance, count = raters.var(axis=1), raters.count(axis=1)
+        if not variance.any():
             continue
-        spreads = [f(axis=1, ddof=ddof) for f in (raters.std, raters.var) for ddof in (0, 1)]
-        figures = np.ma.array([raters.mean(axis=1), raters.sum(axis=1), *spreads])
-        later = np.ma.masked_invalid(grid[: roles.SAMPLE, end:]).T
-        errors = np.abs(later[:, None] - figures).max(axis=2).filled(np.inf)
-        is_figure = (errors < 0.051).any(axis=1) & (later.std(axis=1).filled(0) > 0.15)
-        if is_figure[0] and (later[0] != raters[:, -1]).any():
+        spreads = [variance, variance * count / np.maximum(count - 1, 1)]
+        figures = [raters.mean(axis=1), raters.sum(axis=1), *spreads, *map(np.sqrt, spreads)]
+        errors = np.abs(later[:, None] - np.ma.array(figures))
+        is_figure = (errors.max(axis=2).filled(np.inf) < 0.051) & (errors.count(axis=2) > 3)
+        # Whole numbers on a short scale can equal a mean by chance. A sum lies above them all.
+        has_fractions = (later % 1 > 0).any(axis=1).filled(False)
+        is_sum = is_figure[:, 1] & (later.max(axis=1).filled(0) > raters.max()) & (count.min() > 1)
+        is_figure = is_sum | (is_figure.any(axis=1) & has_fractions & (count.max() > 2))
+        if is_figure[0] and later[0].std() > 0.15 and (variance > 0.05).any():
             yield from (end + np.flatnonzero(is_figure)).tolist()
             return
 

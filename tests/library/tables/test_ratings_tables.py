@@ -115,7 +115,7 @@ def test_columns_can_be_named():
         ("who,image,rating\n1,a,1", "no column named 'participant'"),
         ("participant,image,liking\nP1,a,1", "no column named 'rating'"),
         ("who,image,liking,rt\n1,a,5,900\n1,b,6,800\n2,a,4,700\n2,b,3,750", "looks like a long"),
-        ("image,score\na,1", "not a table of ratings"),
+        ("image,score\na,1", "a table of means"),
         ("image,n,outliers,score,ci_low,ci_high\na,9,0,1,0,2", "a table of scores"),
         ("image,Edge density,colors\na,0.1,2", "a table of measures"),
         ("a.png,10,30\nb.png,20,40", "has no header"),
