@@ -1,24 +1,21 @@
 import pytest
-from django.urls import reverse
 from playwright.sync_api import expect
 
 from intricacy_web.results.worker import do_all_work
-from tests.factories import make_researcher, make_visit
+from tests.factories import make_visit
 from tests.web.results.studies import rated_study, ratings_by
 
 pytestmark = pytest.mark.browser
 
 
-def test_the_dashboard_follows_the_data_and_a_point_leads_to_its_image(page, live_server, client):
-    researcher = make_researcher()
+def test_the_dashboard_follows_the_data_and_a_point_leads_to_its_image(
+    page, visit_page, researcher
+):
     study = rated_study(researcher, people=1)
     do_all_work()
-    client.force_login(researcher)
-    session = {"name": "sessionid", "value": client.cookies["sessionid"].value}
-    page.context.add_cookies([session | {"url": live_server.url}])
     errors = []
     page.on("pageerror", lambda error: errors.append(error))
-    page.goto(live_server.url + reverse("results:dashboard", args=[study.pk]))
+    visit_page("results:dashboard", study.pk)
     expect(page.get_by_text("A fit needs 1 more participant")).to_be_visible()
 
     make_visit(study, ratings_by(1))

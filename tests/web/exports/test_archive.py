@@ -45,6 +45,8 @@ def rated_study(researcher, **settings):
         visit.trials.filter(position=random.integers(2, 18)).update(rating=None)
         again = visit.trials.get(position=1).stimulus
         Trial.objects.create(visit=visit, position=18, kind="repeat", stimulus=again, rating=99)
+    make_stimulus(study, "unrated.png", 30)
+    study.stimuli.filter(name__in=["001.png", "005.png"]).update(group="harbour")
     make_visit(study, [50] * 17)
     make_visit(study, range(17), kind=Visit.Kind.PREVIEW)
     do_all_work()
@@ -87,6 +89,9 @@ def test_the_command_line_reproduces_the_dashboard_exactly(researcher, reproduce
     for path in ["model.json", "quick.json", "results/model.json"]:
         terms = json.loads((folder / path).read_bytes())["terms"]
         assert {term["measure"]: term["weight"] for term in terms} == weights
+
+    again = json.loads((folder / "model.json").read_bytes())
+    assert again["margin"] == read.whole_fit(study).model.margin  # which follows from the folds
 
     [row] = frame("fits.csv", of=study).dropna(axis=1).to_dict("records")
     assert {k[7:]: value for k, value in row.items() if k.startswith("weight_")} == weights

@@ -19,8 +19,10 @@ def test_the_pandas_example_leaves_out_the_excluded(study, fetch, tmp_path, monk
 
 
 def test_the_pages_commands_are_those_of_an_archive(study, monkeypatch):
-    scoring = Scoring(images=20, fit=Fit(kind=study.model_kind, seed=study.seed))
+    scoring = Scoring(
+        images=20, settings=vars(study), fit=Fit(kind=study.model_kind, seed=study.seed)
+    )
     monkeypatch.setattr(read, "scoring", lambda study: scoring)
     commands = re.findall(r"^ *(intricacy .*)", manual.page(PAGE), re.M)
     assert len(commands) == 2
-    assert re.findall(r"^ *(intricacy .*)", metadata.readme(study), re.M) == commands
+    assert re.findall(r"^ *(intricacy .*)", metadata.readme(study, True), re.M) == commands

@@ -23,3 +23,15 @@ def rated_study(owner=None, people=3, images=IMAGES, **settings):
 def let_time_pass():
     """Every lease runs out, and every wait ends."""
     Job.objects.update(due_at=timezone.now())
+
+
+def during(monkeypatch, module, name, event):
+    """Have something happen in the middle of the next call of a function."""
+    function = getattr(module, name)
+
+    def interrupted(*arguments, **options):
+        monkeypatch.setattr(module, name, function)
+        event()
+        return function(*arguments, **options)
+
+    monkeypatch.setattr(module, name, interrupted)

@@ -21,7 +21,7 @@ from intricacy_web.results.work import measuring
 from intricacy_web.results.worker import do_all_work
 from tests.factories import make_study, make_visit
 from tests.pictures import picture
-from tests.web.results.studies import IMAGES, let_time_pass, rated_study, ratings_by
+from tests.web.results.studies import IMAGES, during, let_time_pass, rated_study, ratings_by
 
 pytestmark = pytest.mark.usefixtures("quick")
 
@@ -43,18 +43,6 @@ def catch_up():
         let_time_pass()
         while job := jobs.claim(jobs.due()):
             worker.perform(job)
-
-
-def during(monkeypatch, module, name, event):
-    """Have something happen in the middle of the next call of a function."""
-    function = getattr(module, name)
-
-    def interrupted(*arguments, **options):
-        monkeypatch.setattr(module, name, function)
-        event()
-        return function(*arguments, **options)
-
-    monkeypatch.setattr(module, name, interrupted)
 
 
 def test_a_job_is_held_by_one_worker_until_its_lease_ends():
@@ -131,7 +119,7 @@ def test_dead_workers_and_lost_jobs_change_nothing(fitted):
 
 @pytest.mark.parametrize(
     ("kind", "module", "function"),
-    [("score", scoring, "score"), ("measure", measuring, "measure"), ("fit", models, "fit")],
+    [("score", scoring, "estimate"), ("measure", measuring, "measure"), ("fit", models, "fit")],
 )
 def test_a_job_that_runs_twice_at_once_counts_once(study, monkeypatch, kind, module, function):
     job = next_job(kind)
@@ -143,7 +131,7 @@ def test_a_job_that_runs_twice_at_once_counts_once(study, monkeypatch, kind, mod
 
 
 @pytest.mark.parametrize(
-    ("kind", "module", "function"), [("score", scoring, "score"), ("fit", models, "fit")]
+    ("kind", "module", "function"), [("score", scoring, "estimate"), ("fit", models, "fit")]
 )
 def test_an_older_result_does_not_replace_a_newer(study, monkeypatch, kind, module, function):
     def another_worker_overtakes():

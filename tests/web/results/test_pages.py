@@ -131,7 +131,7 @@ def test_an_image_has_its_ratings_and_maps(get, researcher):
     stimulus = study.stimuli.earliest("pk")
     page = get("results:image", study, stimulus.pk).context
     assert [trial["rating"] for trial in page["page"]] == [0, 9.5, 100, 55]
-    assert [bar["count"] for bar in page["histogram"]] == [2, *[0] * 8, 1]
+    assert [bar.count for bar in page["histogram"]] == [2, *[0] * 8, 1]
     assert len(page["measures"]) == 13
     maps = Image.open(io.BytesIO(get("results:maps", study, stimulus.pk).content))
     assert maps.size == (3 * stimulus.width, stimulus.height)
@@ -176,7 +176,12 @@ def test_the_dashboard_counts_the_flagged_who_still_count(get, researcher):
     for is_excluded in (False, True):
         make_visit(study, [50] * 5, is_excluded=is_excluded)
     do_all_work()
-    assert "1Flagged" in strip_tags(get("results:dashboard", study).text)
+    text = strip_tags(get("results:dashboard", study).text)
+    assert "1Not scored" in text
+    assert "Flagged" not in text
+    make_visit(study, [10, 20, 30, 40, 50]).trials.update(response_ms=100)
+    do_all_work()
+    assert "1FlaggedStill counted" in strip_tags(get("results:dashboard", study).text)
 
 
 def test_imported_scores_are_not_shown_as_a_study_that_awaits_people(get, signed_in, researcher):

@@ -1,4 +1,6 @@
+import io
 from datetime import timedelta
+from zipfile import ZipFile
 
 import pytest
 from django.urls import reverse
@@ -6,6 +8,7 @@ from django.utils import timezone
 
 from intricacy_web.participation.models import Answer, Exclusion
 from intricacy_web.results import read
+from intricacy_web.results.exclusions import set_excluded
 from intricacy_web.results.funnel import Funnel, funnel
 from intricacy_web.results.worker import do_all_work
 from intricacy_web.studies.models import Role
@@ -134,3 +137,28 @@ def test_the_screened_out_are_not_listed(signed_in, study, url):
     for path in [url, reverse("api:participants", args=[study.pk])]:
         assert visit.label not in signed_in.get(path).text
     assert signed_in.get(f"{url}{visit.pk}/").status_code == 404
+
+
+def test_a_reason_reaches_only_an_editor_who_asks_for_outside_ids(
+    signed_in, researcher, study, url
+):
+    visit = study.visits.earliest("pk")
+    set_excluded(study, [visit.pk], True, "Same person as 5f3c0ffee", researcher)
+    do_all_work()
+
+    def shows_it(path, **query):
+        content = signed_in.get(path, query).getvalue()
+        if content.startswith(b"PK"):
+            archive = ZipFile(io.BytesIO(content))
+            content = b"".join(map(archive.read, archive.namelist()))
+        return b"5f3c0ffee" in content
+
+    pages = [url, f"{url}{visit.pk}/", reverse("api:exclusion", args=[study.pk, visit.pk])]
+    names = ["participants.csv", "workbook.xlsx", "workbook.xls", "archive.zip"]
+    files = [reverse("api:export", args=[study.pk, name]) for name in names]
+    assert all(map(shows_it, pages))
+    assert all(shows_it(file, outside_ids="true") for file in files)
+    assert not any(map(shows_it, files))
+    study.memberships.update(role=Role.VIEWER)
+    assert not any(map(shows_it, pages + files))
+    assert signed_in.get(pages[2]).json()["results"][0]["excluded"]

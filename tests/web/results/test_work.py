@@ -107,6 +107,14 @@ def test_a_change_that_leaves_the_scores_alone_causes_no_refit(quick, fitted):
     assert read.scoring(fitted).fewest_ratings == 0
 
 
+def test_a_new_group_is_fitted_with(quick, fitted):
+    fitted.stimuli.filter(name__in=["000.png", "009.png"]).update(group="harbour")
+    fitted.mark_data_changed()
+    do_all_work()
+    folds = read.whole_fit(fitted).held_out_in
+    assert (folds[:, 0] == folds[:, 9]).all()
+
+
 def test_falling_back_to_too_little_data_ends_the_fit(quick, fitted):
     first = fitted.visits.earliest("pk")
     fitted.visits.exclude(pk=first.pk).update(status=Visit.Status.WITHDRAWN)
