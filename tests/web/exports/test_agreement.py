@@ -1,4 +1,4 @@
-"""Dashboard, report, API and exports give the same figures, and pandas gets them from the archive."""
+"""Dashboard, report, API and exports agree, and pandas gets their figures from the archive."""
 
 import io
 import json
@@ -158,5 +158,5 @@ def test_a_ceiling_that_could_be_chance_is_nowhere(signed_in, researcher):
     assert found["split_half"] > found["split_half_low"] == 0
     assert found["ceiling"] is None
     page = signed_in.get(reverse("results:dashboard", args=[study.pk])).text
-    assert stats_of(page)["Ceiling"] == "–"
+    assert stats_of(page)["Ceiling"] == "\N{EN DASH}"
     assert b"Ceiling" not in bytes(study.artifacts.get(name="models.svg").content)
