@@ -3,7 +3,7 @@
 import io
 
 from intricacy.errors import InputError
-from intricacy.images import Pixels, load_image
+from intricacy.images import AS_LOADED, Pixels, load_image
 from intricacy_web.results.jobs import OutageError
 from intricacy_web.studies.images.reading import stimulus_png
 from intricacy_web.studies.models import Stimulus
@@ -18,4 +18,4 @@ def stored_pixels(stimulus: Stimulus) -> Pixels:
         raise OutageError(
             f"The image's file could not be read from storage ({type(error).__name__})."
         ) from error
-    return load_image(io.BytesIO(content), max_side=0)
+    return load_image(io.BytesIO(content), 0, AS_LOADED)

@@ -2,6 +2,7 @@
 
 import io
 
+import numpy as np
 import pytest
 from django.core.files.base import ContentFile
 from django.db import connection
@@ -135,6 +136,16 @@ def test_an_image_has_its_ratings_and_maps(get, researcher):
     assert len(page["measures"]) == 13
     maps = Image.open(io.BytesIO(get("results:maps", study, stimulus.pk).content))
     assert maps.size == (3 * stimulus.width, stimulus.height)
+
+
+def test_a_nearly_black_image_is_measured_as_it_is_shown(get, researcher):
+    study = make_study(researcher, images=1)
+    stimulus, png = study.stimuli.get(), io.BytesIO()
+    Image.fromarray(np.eye(64, 96, dtype=np.uint8)).convert("RGB").save(png, "PNG")
+    stimulus.image.save("dark.png", ContentFile(png.getvalue()))
+    do_all_work()
+    assert read.image_rows(study).get()["measures"]["contrast"] == 0
+    assert get("results:maps", study, stimulus.pk).content
 
 
 def test_a_simulated_study_s_figures_say_so(get, researcher):

@@ -18,8 +18,8 @@ from intricacy_web.results.models import Fit, Job, Measurement, Scoring
 from intricacy_web.results.worker import do_all_work
 from intricacy_web.studies.models import Role, Study
 from tests.factories import make_visit
-from tests.report_text import text_of, use_few_permutations
-from tests.web.results.studies import during, let_time_pass, rated_study, ratings_by
+from tests.report_text import text_of
+from tests.web.results.studies import IMAGES, during, let_time_pass, rated_study, ratings_by
 
 pytestmark = pytest.mark.usefixtures("quick")
 
@@ -29,8 +29,9 @@ REPORT = {"report.html", "report-figures.zip"}
 
 
 @pytest.fixture
-def study(researcher):
-    study = rated_study(researcher, people=4, model_kind="ridge", state="closed")
+def study(researcher, request):
+    images = getattr(request, "param", IMAGES)
+    study = rated_study(researcher, people=4, images=images, model_kind="ridge", state="closed")
     do_all_work()
     return study
 
@@ -135,8 +136,8 @@ def test_a_job_from_before_the_upgrade_replaces_nothing_that_is_not_kept(study, 
     assert read.scoring(study).participants == 5
 
 
-def test_a_report_stands_and_then_is_kept(study, get, upgrade, signed_in, kept, monkeypatch):
-    use_few_permutations(monkeypatch)
+@pytest.mark.parametrize("study", [5], indirect=True)
+def test_a_report_stands_and_then_is_kept(study, get, upgrade, signed_in, kept):
     url = reverse("reports:report", args=[study.pk])
     signed_in.post(url)
     do_all_work()
@@ -152,7 +153,7 @@ def test_a_report_stands_and_then_is_kept(study, get, upgrade, signed_in, kept, 
     assert Report.objects.get().release != "0.0.9"
     assert (kept()["report.html"], kept()["report-figures.zip"]) == (page, figures)
     withdraw(study.visits.earliest("pk"))
-    assert kept().keys() == SUMMARIES
+    assert kept().keys() == {"summary.json"}
 
 
 def test_a_release_with_the_same_science_keeps_the_report_that_it_replaces(researcher, signed_in):

@@ -101,13 +101,13 @@ def maps(request: HttpRequest, study: Study, stimulus_id: int) -> HttpResponse:
     from PIL import Image
 
     from intricacy import measures
-    from intricacy.images import encode_png
+    from intricacy.images import AS_LOADED, encode_png
     from intricacy_web.results.pixels import stored_pixels
 
     # An image that a worker could not measure might take the web server down as well.
     stimulus = get_object_or_404(study.stimuli.filter(is_measured()), pk=stimulus_id)
     try:
-        drawn = measures.maps(stored_pixels(stimulus))
+        drawn = measures.maps(measures.Picture(stored_pixels(stimulus), 0, reading=AS_LOADED))
     except (OutageError, InputError) as error:
         return HttpResponse(str(error), content_type="text/plain", status=503)
     reduced = [Image.fromarray(drawn[name]) for name in MAPS]

@@ -5,6 +5,7 @@ from django.db.models import F, QuerySet
 
 from intricacy import models
 from intricacy.errors import InputError
+from intricacy.images import AS_LOADED
 from intricacy.measures import measure
 from intricacy_web.results import jobs, upgrades
 from intricacy_web.results.models import Embedding, Job, Measurement, Scoring
@@ -36,7 +37,7 @@ def _measure(job: Job) -> None:
         pixels = stored_pixels(stimulus)
         measurement = Measurement(
             version=measures_version(),
-            values=measure(pixels, max_side=0) | models.extra_features(pixels),
+            values=measure(pixels, max_side=0, reading=AS_LOADED) | models.extra_features(pixels),
             fingerprint=models.perceptual_fingerprint(pixels),
         )
         _store(measurement, stimulus, _unmeasured())
