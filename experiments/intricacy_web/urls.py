@@ -14,6 +14,7 @@ urlpatterns = [
     path("health/<part>/", health, name="health-part"),
     path("", include("intricacy_web.accounts.urls")),
     path(STUDY_PAGES, include("intricacy_web.studies.urls")),
+    path(STUDY_PAGES, include("intricacy_web.participation.submissions.urls")),
     path(STUDY_PAGES, include("intricacy_web.results.urls")),
     path(STUDY_PAGES, include("intricacy_web.reports.urls")),
     path(STUDY_PAGES, include("intricacy_web.exports.urls")),
