@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from intricacy.cli.describing import describing, read
+from intricacy.cli.image_options import Background, Frame, WhiteLevel
 from intricacy.cli.options import MAX_SIDE_HELP, Kind, check_output, say
 from intricacy.cli.scores import ESTIMATOR_HELP, OUTLIER_HELP, Estimator, outlier_limit
 from intricacy.errors import InputError
@@ -68,11 +69,15 @@ def report(
         ),
     ] = None,
     max_side: Annotated[int | None, _option(MAX_SIDE_HELP, "Model")] = None,
+    white_level: WhiteLevel = None,
+    background: Background = None,
+    frame: Frame = None,
 ) -> None:
     """Write a study's Methods and Results as one HTML page, with figures as SVG and PDF.
 
     Only the table is needed. The page says what the files that you leave out would have added.
     """
+    from intricacy.images import Reading
     from intricacy.report import findings_from_files, render
 
     if output.suffix.lower() not in (".html", ".htm"):
@@ -81,12 +86,15 @@ def report(
     if not (images or measures):
         given = {"model": model, "compare-deep": compare_deep or None, "seed": seed}
         _refuse(given | {"max-side": max_side}, "without --images or --measures")
+    if not images:
+        choices = {"white-level": white_level, "background": background, "frame": frame}
+        _refuse(choices, "without --images")
     limit = outlier_limit(outlier_sd, estimator)
-    reading = read(table, replace(stated, score=score_column), "either")
-    if reading.scores:
+    found = read(table, replace(stated, score=score_column), "either")
+    if found.scores:
         _refuse({"estimator": estimator, "outlier-sd": outlier_sd}, "on a table of scores")
     findings = findings_from_files(
-        reading,
+        found,
         images=images,
         measures=measures,
         participants=participants,
@@ -100,10 +108,11 @@ def report(
         compare_deep=compare_deep,
         seed=seed or 0,
         max_side=max_side,
+        reading=Reading(white_level, background, frame),
     )
     folder = render(findings).write(output)
     for note in findings.notes:
-        if note not in reading.notes:
+        if note not in found.notes:
             say(note)
     if findings.why_no_model:
         say(f"The report has no models. {findings.why_no_model}")

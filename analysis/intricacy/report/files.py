@@ -9,7 +9,7 @@ from intricacy import models, tables
 from intricacy.criteria import PAPER_CRITERIA, Tally, tally
 from intricacy.criteria.files import read_codings, read_criteria
 from intricacy.errors import InputError
-from intricacy.images import ImageError, Pixels, find_images, load_image
+from intricacy.images import NO_CHOICES, ImageError, Pixels, Reading, find_images, load_image
 from intricacy.report.findings import Findings
 from intricacy.report.modelled import Modelled
 from intricacy.report.participants_file import read_participants
@@ -37,6 +37,7 @@ def findings_from_files(
     compare_deep: bool = False,
     seed: int = 0,
     max_side: int | None = None,
+    reading: Reading = NO_CHOICES,
 ) -> Findings:
     """Analyse a table of ratings or of mean scores, with whichever other files there are.
 
@@ -44,6 +45,8 @@ def findings_from_files(
     are only depicted. Whatever is passed over in the files is in the findings' `notes`.
     """
     needs = models.Needs(embedding=compare_deep or model == "deep", max_side=max_side)
+    if not measures:  # with them, the images are only depicted
+        needs = replace(needs, reading=reading)
     notes: list[str] = []
     warn = notes.append
     if not isinstance(table, tables.Reading):
@@ -76,7 +79,7 @@ def findings_from_files(
     else:
         findings = replace(findings, why_no_model="They need the images, or a table of measures.")
     if images:
-        findings = _with_pictures(findings, images, warn)
+        findings = _with_pictures(findings, images, reading, warn)
     return replace(findings, notes=list(dict.fromkeys(notes)))
 
 
@@ -103,7 +106,7 @@ def _with_model(
     return replace(findings, modelled=Modelled(fit, inputs, models.compare(fit, inputs)))
 
 
-def _with_pictures(findings: Findings, folder: Path, warn: Warn) -> Findings:
+def _with_pictures(findings: Findings, folder: Path, reading: Reading, warn: Warn) -> Findings:
     files = find_images([folder])
     pairs = tables.match_names(findings.scores, files).checked(warn)
     pictures: dict[str, Pixels] = {}
@@ -112,7 +115,7 @@ def _with_pictures(findings: Findings, folder: Path, warn: Warn) -> Findings:
     while findings.pictured and (lacking := [n for n in findings.shown if n not in pictures]):
         for name in lacking:
             try:
-                pictures[name] = load_image(files[pairs[name]], PICTURE_SIDE)
+                pictures[name] = load_image(files[pairs[name]], PICTURE_SIDE, reading)
             except ImageError as error:
                 warn(f"Left out {pairs[name]}: {error}.")
                 findings = replace(findings, pictured=findings.pictured - {name})
