@@ -12,6 +12,7 @@ SPEED = [
     "commands",
     "participant",
     "load",
+    "load.stalls",
     "pages",
     "api",
     "actions",

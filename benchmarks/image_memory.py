@@ -37,7 +37,8 @@ print(f"{time.process_time() - start:.2f} s | {results.pop()}", open("/proc/self
 def stripes(megapixels, channels, dtype="u1"):
     side = int((megapixels * 10**6) ** 0.5)
     top = 1 if np.dtype(dtype).kind == "f" else np.iinfo(dtype).max
-    row = np.repeat(np.linspace(top / 4, top, side)[:, None], channels, axis=1).astype(dtype)
+    row = np.repeat(np.linspace(0, top, side)[:, None], channels, axis=1).astype(dtype)
+    row[:, 3:] = top // 2
     return np.ascontiguousarray(np.broadcast_to(row, (side, side, channels)))
 
 

@@ -27,3 +27,5 @@ export async function fetchPage(address) {
   if (!reply.ok) throw new Error(reply.statusText);
   return new DOMParser().parseFromString(await reply.text(), "text/html");
 }
+
+export const csrfCookie = () => document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];

@@ -4,6 +4,9 @@
 
 const LITTER = /(^|\/)(\.|__MACOSX\/|thumbs\.db$|desktop\.ini$)/i;
 
+// Some systems give these no media type.
+const UNTYPED = /\.(hei[cf]|hif|p[bgnp]m)$/i;
+
 /** @param {HTMLInputElement} input */
 export function chosenFiles(input) {
   return tidy(
@@ -52,7 +55,9 @@ async function walk(entry, found) {
  */
 function tidy(picked) {
   const kept = picked.filter(({ path }) => !LITTER.test(path));
-  const images = kept.filter(({ file }) => file.type.startsWith("image/"));
+  const images = kept.filter(
+    ({ file }) => file.type.startsWith("image/") || UNTYPED.test(file.name),
+  );
   let top = images[0]?.path.replace(/[^/]*$/, "") ?? "";
   while (!images.every(({ path }) => path.startsWith(top))) top = top.replace(/[^/]*\/$/, "");
   return kept

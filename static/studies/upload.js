@@ -1,9 +1,19 @@
 // Drop zones. Files go up in small batches, so that a lost connection costs one batch at most.
 
-import { fetchPage, findAll } from "./dom.js";
+import { csrfCookie, fetchPage, findAll } from "./dom.js";
 import { chosenFiles, droppedFiles } from "./picking.js";
+import { Report } from "./upload_report.js";
 
 /** @import { Picked } from "./picking.js" */
+/**
+ * A line of the server's reply.
+ * @typedef {object} Part
+ * @property {string[]} added addresses of thumbnails
+ * @property {string[]} names
+ * @property {[string, string][]} refused
+ * @property {Record<string, [string, string | number]>} choices what would settle a refusal
+ * @property {[string, string][]} notes
+ */
 
 const MB = 1e6;
 const BATCH_FILES = 32;
@@ -22,19 +32,24 @@ class Upload {
   added = 0;
   refused = 0;
 
-  /** @param {HTMLElement} zone */
-  constructor(zone) {
+  /**
+   * @param {HTMLElement} zone
+   * @param {Report} report
+   * @param {boolean} isSecondTry of the files that wait for a choice
+   */
+  constructor(zone, report, isSecondTry) {
     this.zone = zone;
+    this.report = report;
+    this.choices = isSecondTry ? report.chosen() : {};
+    this.wanted = isSecondTry ? report.unsettled() : undefined;
     this.bar = findAll("progress", "", zone)[0];
     this.status = findAll("p", "[role=status]", zone)[0];
     this.strip = findAll("div", ".strip", zone)[0];
-    this.refusals = findAll("ul", ".refusals", zone)[0];
   }
 
   /** @param {Picked[]} picked */
   async run(picked) {
-    this.refusals.replaceChildren();
-    this.refusals.hidden = true;
+    this.report.choices.hidden = true;
     const files = picked.filter((item) => this.admit(item));
     Object.assign(this.bar, { hidden: false, max: files.length || 1, value: 0 });
     this.status.textContent = "Uploading…";
@@ -48,7 +63,10 @@ class Upload {
     await refreshPage().catch(() => {}); // The report below matters more.
     this.bar.hidden = true;
     this.strip.replaceChildren();
-    const refused = this.refused ? ` ${counted(this.refused, "file")} not added:` : "";
+    this.report.offerChoices();
+    const listed = this.report.list.children.length;
+    const earlier = listed > this.refused ? ` (${listed - this.refused} from earlier)` : "";
+    const refused = listed ? ` ${counted(listed, "file")} not added${earlier}:` : "";
     this.status.textContent = `${counted(this.added, "image")} added.${refused}`;
   }
 
@@ -71,7 +89,10 @@ class Upload {
     for (const { file, path } of batch) {
       body.append("files", file);
       body.append("paths", path);
+      this.report.forget(this, path);
     }
+    for (const [name, value] of Object.entries(this.choices)) body.append(name, value);
+    if (isZip(batch[0])) body.append("only", this.wanted?.get(batch[0])?.join("\n") ?? "");
     const request = new XMLHttpRequest();
     let [read, total, remaining] = [0, 0, Infinity];
     request.upload.onprogress = (event) => progress(event.loaded / event.total / 2);
@@ -82,7 +103,7 @@ class Upload {
         const part = JSON.parse(line);
         remaining = part.remaining;
         total ||= remaining || 1;
-        this.show(part);
+        this.show(part, batch);
         progress(1 - remaining / total / 2);
       }
       read = end;
@@ -93,15 +114,26 @@ class Upload {
         resolve();
       };
       request.open("POST", this.zone.dataset.upload ?? "");
-      request.setRequestHeader("X-CSRFToken", this.zone.dataset.csrf ?? "");
+      // Not the page's own token, which signing in again replaces.
+      request.setRequestHeader("X-CSRFToken", csrfCookie() ?? this.zone.dataset.csrf ?? "");
       request.send(body);
     });
   }
 
-  /** @param {{ added: string[], refused: [string, string][] }} part */
-  show({ added, refused }) {
+  /**
+   * @param {Part} part
+   * @param {Picked[]} batch
+   */
+  show({ added, names, refused, choices, notes }, batch) {
     this.added += added.length;
-    for (const [name, reason] of refused) this.refuse(name, reason);
+    for (const name of names) this.report.forget(this, name);
+    for (const [name, text] of notes) this.report.note(name, text);
+    for (const [name, reason] of refused) {
+      const source = batch.find((item) => isZip(item) || item.path.normalize() === name);
+      const isUnsettled = Object.hasOwn(choices, name);
+      if (isUnsettled) this.report.ask(...choices[name]);
+      this.refuse(name, reason, isUnsettled ? source : undefined);
+    }
     this.strip.prepend(
       ...added.slice(-THUMBNAILS).map((src) => Object.assign(new Image(), { src, alt: "" })),
     );
@@ -112,16 +144,11 @@ class Upload {
   /**
    * @param {string} name
    * @param {string} reason
+   * @param {Picked} [source]
    */
-  refuse(name, reason) {
+  refuse(name, reason, source) {
     this.refused += 1;
-    const item = document.createElement("li");
-    item.append(
-      Object.assign(document.createElement("strong"), { textContent: name }),
-      `: ${reason}`,
-    );
-    this.refusals.append(item);
-    this.refusals.hidden = false;
+    this.report.refuse(this, name, reason, source);
   }
 }
 
@@ -158,13 +185,13 @@ async function refreshPage() {
 }
 
 /**
- * @param {HTMLElement} zone
+ * @param {Upload} upload
  * @param {Picked[] | Promise<Picked[]>} picked
  */
-function enqueue(zone, picked) {
+function enqueue(upload, picked) {
   running += 1;
   queue = queue
-    .then(async () => new Upload(zone).run(await picked))
+    .then(async () => upload.run(await picked))
     .catch(reportError)
     .finally(() => {
       running -= 1;
@@ -172,9 +199,15 @@ function enqueue(zone, picked) {
 }
 
 for (const zone of findAll("section", ".dropzone")) {
-  for (const input of findAll("input", "", zone)) {
+  const report = new Report(zone);
+  findAll("button", "", report.choices)[0].addEventListener("click", () => {
+    if (!report.fields.every((field) => field.reportValidity())) return;
+    enqueue(new Upload(zone, report, true), [...report.unsettled().keys()]);
+    report.choices.hidden = true;
+  });
+  for (const input of findAll("input", "[type=file]", zone)) {
     input.addEventListener("change", () => {
-      enqueue(zone, chosenFiles(input));
+      enqueue(new Upload(zone, report, false), chosenFiles(input));
       input.value = "";
     });
   }
@@ -182,7 +215,8 @@ for (const zone of findAll("section", ".dropzone")) {
   zone.addEventListener("dragleave", () => zone.classList.remove("hovered"));
   zone.addEventListener("drop", (event) => {
     zone.classList.remove("hovered");
-    if (event.dataTransfer) enqueue(zone, droppedFiles(event.dataTransfer));
+    if (event.dataTransfer)
+      enqueue(new Upload(zone, report, false), droppedFiles(event.dataTransfer));
   });
 }
 

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.db.models import QuerySet
 from django.http import FileResponse
 from django.shortcuts import get_object_or_404
@@ -9,11 +10,13 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import status
 from rest_framework.mixins import ListModelMixin
-from rest_framework.parsers import MultiPartParser
+from rest_framework.parsers import JSONParser, MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from intricacy_web.api.serializers import (
+from intricacy_web.api.image_serializers import (
+    GroupsResultSerializer,
+    GroupsSerializer,
     ImageSerializer,
     PlateSerializer,
     UploadResultSerializer,
@@ -21,8 +24,10 @@ from intricacy_web.api.serializers import (
 )
 from intricacy_web.studies.endpoints import StudyView
 from intricacy_web.studies.images.adding import add_images
-from intricacy_web.studies.images.editing import move_images, remove_images
+from intricacy_web.studies.images.editing import move_images, remove_images, rename_image
+from intricacy_web.studies.images.groups import set_group, set_groups
 from intricacy_web.studies.images.plates import add_plate, remove_plate
+from intricacy_web.studies.images.unpacking import ChosenFile
 from intricacy_web.studies.models import Plate, Stimulus
 from intricacy_web.studies.views.files import picture_response
 
@@ -42,8 +47,26 @@ class Images(ListModelMixin, StudyView):
     @extend_schema(request=UploadSerializer, responses=UploadResultSerializer)
     def post(self, request: Request, study_id: int) -> Response:
         """Add images. The good ones are kept whatever is wrong with others, so read `refused`."""
-        upload = add_images(self.study, **self.valid_input(UploadSerializer))
+        reading = self.valid_input(UploadSerializer)
+        files, practice = reading.pop("files"), reading.pop("practice")
+        upload = add_images(
+            self.study, [ChosenFile(one, one.name, reading) for one in files], practice
+        )
         return Response(UploadResultSerializer(upload).data)
+
+
+class Groups(StudyView):
+    serializer_class = GroupsSerializer
+    parser_classes = [JSONParser]
+
+    @extend_schema(responses=GroupsResultSerializer)
+    def post(self, request: Request, study_id: int) -> Response:
+        """Set the groups of many images, by their names. The others keep theirs."""
+        warnings: list[str] = []
+        changed = set_groups(
+            self.study, self.valid_input(GroupsSerializer)["groups"], warnings.append
+        )
+        return Response({"changed": changed, "warnings": warnings})
 
 
 class OneImage(StudyView):
@@ -54,11 +77,16 @@ class OneImage(StudyView):
         return Response(ImageSerializer(get_object_or_404(self.study.stimuli, pk=stimulus_id)).data)
 
     def patch(self, request: Request, study_id: int, stimulus_id: int) -> Response:
-        """Make it a practice image, or one to rate."""
+        """Rename it, set its group, or make it a practice image or one to rate."""
         stimulus = get_object_or_404(self.study.stimuli, pk=stimulus_id)
-        practice = self.valid_input(ImageSerializer, partial=True).get("is_practice")
-        if practice not in (None, stimulus.is_practice):
-            move_images(self.study, self.study.stimuli.filter(pk=stimulus_id), bool(practice))
+        given = self.valid_input(ImageSerializer, instance=stimulus, partial=True)
+        itself = self.study.stimuli.filter(pk=stimulus_id)
+        with transaction.atomic():
+            rename_image(self.study, stimulus, given.get("name", stimulus.name))
+            if given.get("is_practice", stimulus.is_practice) != stimulus.is_practice:
+                move_images(self.study, itself, given["is_practice"])
+            if "group" in given:
+                set_group(self.study, itself, given["group"])
         return self.get(request, study_id, stimulus_id)
 
     def delete(self, request: Request, study_id: int, stimulus_id: int) -> Response:

@@ -13,6 +13,7 @@ study_patterns = [
     path("state/", studies.State.as_view(), name="state"),
     path("duplicate/", studies.Duplicate.as_view(), name="duplicate"),
     path("images/", images.Images.as_view(), name="images"),
+    path("images/groups/", images.Groups.as_view(), name="image_groups"),
     path("images/<int:stimulus_id>/", images.OneImage.as_view(), name="image"),
     path("images/<int:stimulus_id>/file/", images.ImageFile.as_view(), name="image_file"),
     path("plates/", images.Plates.as_view(), name="plates"),

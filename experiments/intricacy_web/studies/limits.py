@@ -7,6 +7,7 @@ MAX_REQUEST_BYTES = 2_000 * MB
 MAX_ZIP_FILES = 10_000
 MAX_ZIP_BYTES = 4_000 * MB  # unpacked
 MAX_STUDY_IMAGES = 20_000
+MAX_GROUPS_BYTES = 20 * MB
 MAX_PLATES = 50
 MAX_RESIZED_IMAGES = 1_000  # the researcher waits while they are made anew
 

@@ -100,6 +100,13 @@ def test_no_background_may_leave_a_blank():
         load(saved(np.dstack([PHOTO, 0 * GRAY]), "PNG"))
 
 
+def test_a_soft_shadow_is_read_and_a_white_glow_is_not():
+    slope = np.indices((64, 256))[1]
+    assert load_image(np.dstack([0 * slope + 180, slope]))[0, ::255, 0].tolist() == [255, 180]
+    with pytest.raises(UnsettledError):
+        load_image(np.dstack([0 * slope + 255, slope]))
+
+
 def test_a_picture_with_a_white_border_and_a_transparent_margin_is_read():
     card = np.pad(np.dstack([PHOTO, GRAY | 255]), [(5, 5), (5, 5), (0, 0)], constant_values=255)
     pixels = load(saved(np.pad(card, [(5, 5), (5, 5), (0, 0)]), "PNG"))

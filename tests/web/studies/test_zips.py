@@ -2,6 +2,7 @@ import struct
 import tracemalloc
 import unicodedata
 import zipfile
+import zlib
 
 import pytest
 from django.core.files.base import ContentFile
@@ -42,6 +43,19 @@ def test_as_windows_makes_it():
     }
     content = with_raw_name("photos\\Müller.png".encode("cp437"), others)
     assert add_zip(content) == (["Müller.png", "b/c.png"], {})
+
+
+@pytest.mark.parametrize("name", ["São João.jpg", "København.jpg", "Ångström.jpg", "niño.jpg"])
+def test_names_in_the_code_page_of_western_windows(name):
+    assert add_zip(with_raw_name(name.encode("cp850"))) == ([name], {})
+
+
+def test_a_name_that_is_also_given_in_unicode():
+    raw, name = "Москва.jpg".encode("cp866"), "Москва.jpg".encode()
+    member = zipfile.ZipInfo("?" * len(raw))
+    member.extra = struct.pack("<HHBI", 0x7075, 5 + len(name), 1, zlib.crc32(raw)) + name
+    content = zip_bytes({member: picture(1)}).replace(b"?" * len(raw), raw)
+    assert add_zip(content) == (["Москва.jpg"], {})
 
 
 def test_a_table_beside_the_images_does_not_change_their_names():

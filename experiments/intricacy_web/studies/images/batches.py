@@ -9,11 +9,13 @@ from typing import Any, Generic, NamedTuple, TypeVar
 from django.core.files import File
 
 from intricacy.errors import InputError
+from intricacy_web.studies.images.naming import MAX_NAME_LENGTH
+from intricacy_web.studies.images.rendering import ChoiceNeededError
 from intricacy_web.studies.images.storage import THREADS
-from intricacy_web.studies.images.unpacking import MAX_NAME_LENGTH, Entry, check_entry, unpack
+from intricacy_web.studies.images.unpacking import Entry, check_entry, unpack
 
 BATCH = 16
-NAME_TAKEN = "a different image has this name: rename it, or add both folders together"
+NAME_TAKEN = "a different image has this name: rename one of them, or add both folders together"
 
 Row = TypeVar("Row")
 
@@ -23,10 +25,18 @@ class Refusal(NamedTuple):
     reason: str
 
 
+class Unsettled(Refusal):
+    """A refusal that one choice lifts."""
+
+    settled_by: str
+    suggestion: float | str
+
+
 @dataclass
 class Upload(Generic[Row]):
     added: list[Row] = field(default_factory=list)
     refused: list[Refusal] = field(default_factory=list)
+    notes: list[tuple[str, str]] = field(default_factory=list)  # on files that were added
     remaining: int = 0
 
 
@@ -43,7 +53,11 @@ def in_batches(
             refused.append(Refusal(file.name or "", str(error)))
     yield Upload(refused=refused, remaining=len(entries))
     for start in range(0, len(entries), BATCH):
-        part = add(entries[start : start + BATCH])
+        part = add(batch := entries[start : start + BATCH])
+        left_out = dict(part.refused)
+        part.notes += [
+            (one.name, one.note) for one in batch if one.note and one.name not in left_out
+        ]
         part.remaining = max(0, len(entries) - start - BATCH)
         yield part
 
@@ -64,5 +78,9 @@ def _attempt(prepare: Callable[[Entry], Row], entry: Entry) -> Row | Refusal:
     try:
         check_entry(entry)
         return prepare(entry)
+    except ChoiceNeededError as error:
+        refusal = Unsettled(entry.name, str(error))
+        refusal.settled_by, refusal.suggestion = error.choice, error.suggestion
+        return refusal
     except InputError as error:
         return Refusal(entry.name[:MAX_NAME_LENGTH], str(error))

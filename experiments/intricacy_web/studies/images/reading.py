@@ -1,15 +1,21 @@
 """Reading stored files back. A lost file is told from an outage, which passes by itself."""
 
 import io
+from collections.abc import Iterator
 from contextlib import suppress
+from typing import TYPE_CHECKING
 
 from django.core.files.storage import default_storage
 from PIL import Image
 
 from intricacy.errors import InputError
 from intricacy_web import participant_key
+from intricacy_web.studies.images.rendering import load
 from intricacy_web.studies.images.storage import delete_unused, store
 from intricacy_web.studies.models import Stimulus
+
+if TYPE_CHECKING:
+    from intricacy.images import Pixels
 
 
 class LostFileError(InputError):
@@ -70,11 +76,19 @@ def _whole(png: bytes) -> bytes:
 
 def _made_again(stimulus: Stimulus) -> bytes | None:
     # Imported here to keep NumPy off the server's start.
-    from intricacy.images import encode_png, fingerprint, load_image
+    from intricacy.images import encode_png, fingerprint
 
-    try:
-        original = io.BytesIO(read_file(stimulus.original.name or ""))
-        pixels = load_image(original, stimulus.study.max_side)
-    except InputError:
-        return None
-    return encode_png(pixels) if fingerprint(pixels) == stimulus.fingerprint else None
+    with suppress(InputError):
+        for pixels in _loadings(stimulus, read_file(stimulus.original.name or "")):
+            if fingerprint(pixels) == stimulus.fingerprint:
+                return encode_png(pixels)
+    return None
+
+
+def _loadings(stimulus: Stimulus, original: bytes) -> Iterator["Pixels"]:
+    """People rated what the version of the day made of the file."""
+    from intricacy.images import earlier_loadings
+
+    with suppress(InputError):
+        yield load(original, stimulus.study.max_side, stimulus.reading).pixels
+    yield from earlier_loadings(original, stimulus.study.max_side)

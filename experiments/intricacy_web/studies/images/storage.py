@@ -19,6 +19,12 @@ if TYPE_CHECKING:
     from intricacy.images import Pixels
 
 STIMULUS_FILES = ("original", "image", "thumbnail")
+FILE_NAMES = {
+    "original": "originals/{}",
+    "image": "stimuli/{}.png",
+    "thumbnail": "thumbnails/{}.jpg",
+    "plate": "plates/{}.png",
+}
 THUMBNAIL_SIDE = 320
 THREADS = min(4, os.cpu_count() or 1)  # each may hold a whole photograph in memory
 
@@ -26,7 +32,10 @@ logger = logging.getLogger(__name__)
 
 
 def store(folder: str, content: bytes, suffix: str) -> str:
-    name = f"{folder}/{new_token()}{suffix}"
+    return store_as(f"{folder}/{new_token()}{suffix}", content)
+
+
+def store_as(name: str, content: bytes) -> str:
     try:
         return default_storage.save(name, ContentFile(content))
     except Exception as error:  # each kind of storage has errors of its own
@@ -40,27 +49,6 @@ def thumbnail_jpeg(pixels: "Pixels") -> bytes:
     small.thumbnail((THUMBNAIL_SIDE, THUMBNAIL_SIDE))
     small.save(jpeg, "JPEG", quality=85)
     return jpeg.getvalue()
-
-
-def render_stimulus(content: bytes, max_side: int, original: str = "") -> Stimulus:
-    """An unsaved stimulus with its files in storage, where `original` may be already.
-
-    Raises `InputError` with the reason, and then leaves no file behind.
-    """
-    # Imported here to keep NumPy off the server's start.
-    from intricacy.images import encode_png, fingerprint, load_image
-
-    pixels = load_image(io.BytesIO(content), max_side)
-    stored: dict[str, str] = {}
-    try:
-        stored["image"] = store("stimuli", encode_png(pixels), ".png")
-        stored["thumbnail"] = store("thumbnails", thumbnail_jpeg(pixels), ".jpg")
-        stored["original"] = original or store("originals", content, "")
-    except InputError:
-        _delete(stored.values())
-        raise
-    height, width = pixels.shape[:2]
-    return Stimulus(width=width, height=height, fingerprint=fingerprint(pixels), **stored)
 
 
 def files_of(stimuli: Iterable[Stimulus]) -> list[str]:

@@ -25,6 +25,11 @@ class Stimulus(models.Model):
     width = models.PositiveIntegerField()
     height = models.PositiveIntegerField()
     fingerprint = models.CharField(max_length=64)
+    # The fields of the `Reading` with which `image` was made from `original`.
+    reading = models.JSONField(default=dict, blank=True)
+    note = models.CharField(
+        max_length=100, blank=True, default="", help_text="Which of several frames was used."
+    )
 
     class Meta:
         verbose_name_plural = "stimuli"
@@ -54,3 +59,16 @@ class Plate(models.Model):
 
     def __str__(self) -> str:
         return f"Plate showing {self.answer or 'nothing'}"
+
+
+class PendingFiles(models.Model):
+    """Files that are being stored, and may have no rows yet. See `images/lots.py`."""
+
+    tokens = models.JSONField()
+    touched_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        verbose_name_plural = "pending files"
+
+    def __str__(self) -> str:
+        return f"Files of {len(self.tokens)} images"
