@@ -6,7 +6,9 @@ import pytest
 from django.apps import apps
 
 from intricacy_web.studies import consent, wording
+from intricacy_web.studies.editing import duplicate_study
 from intricacy_web.studies.models import Study
+from tests.factories import make_researcher
 
 OLD_DEFAULTS = {"min_scale": 0.5, "attention_failures_allowed": 1, "estimator": "zscore"}
 PROLIFIC = "https://app.prolific.com/submissions/complete?cc="
@@ -53,6 +55,8 @@ def test_stored_studies_follow_their_settings_and_keep_what_people_saw(studies):
         "Very simple",
         "Not at all",
     ]
+    twin = duplicate_study(rated, make_researcher(), False)
+    assert "How busy?" in wording.text(twin, "instructions")
     facts = [(s.failures_allowed, s.min_scale, s.devices, s.estimator) for s in (rated, draft)]
     assert facts == [(1, 0.5, "phones", "zscore"), (0, None, "tablets", "adjusted")]
 

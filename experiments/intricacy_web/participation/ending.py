@@ -1,9 +1,11 @@
 """The ways in which a visit ends. Each function takes a visit whose row is locked."""
 
+import re
+
 from django.utils import timezone
 
 from intricacy_web.participation.labels import unnumbered_label
-from intricacy_web.participation.models import Visit
+from intricacy_web.participation.models import Exclusion, Visit
 from intricacy_web.studies.lifecycle.states import close_if_done
 
 
@@ -42,9 +44,21 @@ def _erase(visit: Visit) -> None:
     for relation in Visit._meta.related_objects:
         # Every row that refers to the visit, in this app or one above it, stored reports included.
         relation.field.model._base_manager.filter(**{relation.field.name: visit}).delete()
+    _unquote_outside_id(visit)
     visit.outside_id = visit.gender = ""
     visit.age = visit.dark_bands = visit.light_bands = visit.display_scale = None
     visit.is_excluded = False
+
+
+def _unquote_outside_id(visit: Visit) -> None:
+    """The reason for excluding someone else may name this person, as a second account does."""
+    if not visit.outside_id:
+        return
+    quoted = re.compile(rf"(?<!\w){re.escape(visit.outside_id)}(?!\w)", re.IGNORECASE)
+    decisions = Exclusion.objects.filter(visit__study=visit.study_id)
+    quoting = decisions.filter(reason__icontains=visit.outside_id)
+    for pk, reason in quoting.values_list("pk", "reason"):
+        decisions.filter(pk=pk).update(reason=quoted.sub("…", reason))
 
 
 def _end(visit: Visit, status: Visit.Status) -> None:

@@ -30,7 +30,7 @@ def redeem_ticket(visit: Visit, ticket: str) -> None:
     visit.kind = Visit.Kind.PREVIEW
     visit.previewer = User.objects.filter(pk=member).first()
     visit.recruiter = visit.study.recruiter if is_test_run else ""
-    if code != visit.study.code or ((member or is_test_run) and has_lapsed(visit)):
+    if code != visit.study.code or has_lapsed(visit):
         raise RefusalError(Reason.STALE_PAGE)
 
 

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.utils import timezone
 
-from intricacy_web.participation import previews, screening
+from intricacy_web.participation import screening
 from intricacy_web.participation.admission import check_admission
 from intricacy_web.participation.labels import save_with_next_number, unnumbered_label
 from intricacy_web.participation.models import Visit
-from intricacy_web.participation.outside_ids import WELL_FORMED, hash_to_store
+from intricacy_web.participation.outside_ids import hash_to_store
 from intricacy_web.participation.planning import plan_trials
 from intricacy_web.participation.previews import redeem_ticket
 from intricacy_web.participation.refusals import Reason, RefusalError
@@ -18,12 +18,6 @@ from intricacy_web.participation.start_limit import count_start
 from intricacy_web.studies import wording
 from intricacy_web.studies.lifecycle.locking import hold
 from intricacy_web.studies.models import Study
-
-OUTSIDE_ID = WELL_FORMED
-
-
-def preview_ticket(study: Study) -> str:
-    return previews.preview_ticket(study, None)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from intricacy_web.studies import consent
+from intricacy_web.studies import consent, wording
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.images.editing import resizing
 from intricacy_web.studies.lifecycle.guards import changing, discard_unrated_visits, redesigning
@@ -82,6 +82,8 @@ def duplicate_study(study: Study, owner: User, is_simulated: bool) -> Study:
     kept = set(SETTINGS) - set(ISSUED)
     if study.failures_allowed >= study.attention_checks:  # which would only be refused
         kept.remove("attention_failures_allowed")
+    if study.instructions == wording.text(Study(language=study.language), "instructions"):
+        kept.remove("instructions")  # not its own words, so they follow the copy's question
     twin = create_study(
         owner,
         name=f"{Truncator(study.name).chars(190)[:190]} (copy)",

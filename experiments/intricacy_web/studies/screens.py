@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from typing import NamedTuple, Self
+from unicodedata import east_asian_width
 
 from django.db.models import Max
 
@@ -31,9 +32,11 @@ HIGHEST_DEFAULT_SCALE = 0.5
 # What frontend/style.css puts around an image, rounded up for other browsers' fonts.
 MARGIN = 24
 NARROW_UP_TO = 700
-CONTROLS_HEIGHT, NARROW_CONTROLS_HEIGHT = 200, 270
+CONTROLS_HEIGHT, NARROW_CONTROLS_HEIGHT = 185, 240
 TALL_FROM, SHARE_OF_TALL = 820, 0.9
-QUESTION_WIDTH, LETTER_WIDTH, LINE_HEIGHT = 640, 10, 28
+WIDEST_CONTROLS = 960
+BESIDE_QUESTION, NARROW_BESIDE_QUESTION = 288, 32
+LETTER_WIDTH, LINE_HEIGHT = 10, 27
 
 
 @dataclass(frozen=True)
@@ -85,9 +88,12 @@ class Screens:
 
     def _around(self, width: int) -> int:
         """The height that is not the image's, in a window this wide."""
-        question = LETTER_WIDTH * len(wording.text(self.study, "question"))
-        lines = math.ceil(question / min(width - MARGIN, QUESTION_WIDTH))
-        controls = NARROW_CONTROLS_HEIGHT if width <= NARROW_UP_TO else CONTROLS_HEIGHT
+        is_narrow = width <= NARROW_UP_TO
+        question = wording.text(self.study, "question")
+        letters = sum(2 if east_asian_width(each) == "W" else 1 for each in question)
+        beside = NARROW_BESIDE_QUESTION if is_narrow else BESIDE_QUESTION
+        lines = math.ceil(LETTER_WIDTH * letters / (min(width, WIDEST_CONTROLS) - beside))
+        controls = NARROW_CONTROLS_HEIGHT if is_narrow else CONTROLS_HEIGHT
         return controls + LINE_HEIGHT * (lines - 1)
 
 

@@ -29,6 +29,32 @@ def test_a_page_left_open_undoes_nobodys_work(signed_in, study):
     assert Study.objects.filter(instructions="Two\nlines.", **saved).exists()
 
 
+def test_a_second_editor_is_asked_before_replacing_the_firsts_words(signed_in, study):
+    mine, theirs = open_form(signed_in, study), open_form(signed_in, study)
+    theirs(question="How beautiful?")
+    page = mine(question="How busy?").text
+    assert "Someone else changed this to “How beautiful?”" in page
+    assert 'value="How busy?"' in page
+
+    Study.objects.update(consent_text="")
+    opened = signed_in.get(page_of(study, "setup")).context["consent_form"]["opened_with"].value()
+    for text in ["Theirs.", "Mine."]:
+        page = signed_in.post(page_of(study, "setup"), {"text": text, "opened_with": opened}).text
+    assert "Someone else changed this" in page
+    assert "Mine." in page
+    assert Study.objects.get().consent_text == "Theirs."
+
+
+def test_a_services_own_settings_are_shown_and_kept(signed_in, study):
+    own = {"id_parameter": "pid", "exit_completed": "https://survey.example/?p={id}"}
+    Study.objects.update(recruiter="prolific", completion_code="OLD", **own)
+    assert (
+        'name="prolific_id_parameter" value="pid"' in signed_in.get(page_of(study, "settings")).text
+    )
+    open_form(signed_in, study)(prolific_completion_code="NEW")
+    assert Study.objects.filter(completion_code="NEW", **own).exists()
+
+
 def test_a_locked_study_still_saves_the_rest(signed_in, study):
     make_visit(study, [10])
     assert open_form(signed_in, study)(name="Renamed").status_code == 302

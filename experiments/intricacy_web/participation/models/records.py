@@ -48,4 +48,5 @@ class Exclusion(models.Model):
     at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:
-        return f"{'Excluded' if self.excluded else 'Restored'}: {self.reason}"
+        # Without the reason, which may quote an outside ID.
+        return f"{'Excluded' if self.excluded else 'Restored'} {self.visit}"
