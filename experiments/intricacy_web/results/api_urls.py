@@ -1,6 +1,6 @@
 from django.urls import path
 
-from intricacy_web.results.api import views
+from intricacy_web.results.api import imports, views
 
 urlpatterns = [
     path("progress/", views.Progress.as_view(), name="progress"),
@@ -11,6 +11,7 @@ urlpatterns = [
     path("model/", views.CurrentModel.as_view(), name="model"),
     path("participants/", views.Participants.as_view(), name="participants"),
     path("participants/<int:visit_id>/exclusion/", views.Exclude.as_view(), name="exclusion"),
-    path("imports/", views.Imports.as_view(), name="imports"),
-    path("imports/<int:import_id>/", views.OneImport.as_view(), name="import"),
+    path("imports/", imports.Imports.as_view(), name="imports"),
+    path("imports/preview/", imports.ImportPreview.as_view(), name="import-preview"),
+    path("imports/<int:import_id>/", imports.OneImport.as_view(), name="import"),
 ]

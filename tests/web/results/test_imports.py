@@ -7,8 +7,8 @@ from django.db import connection
 from django.urls import reverse
 
 from intricacy_web.participation.models import Answer, Trial
-from intricacy_web.results import import_form, read
-from intricacy_web.results.importing import remove_import, writing
+from intricacy_web.results import read
+from intricacy_web.results.importing import admission, remove_import, writing
 from intricacy_web.results.models import Import
 from intricacy_web.results.worker import do_all_work
 from intricacy_web.studies import bulk
@@ -40,6 +40,10 @@ def upload(content, name="table.csv"):
     return SimpleUploadedFile(name, content.encode() if isinstance(content, str) else content)
 
 
+def page_of_import(study):
+    return reverse("results:import", args=[study.pk])
+
+
 @pytest.fixture
 def send(signed_in, study):
     def send(kind, content, **more):
@@ -55,9 +59,9 @@ def test_real_ratings_give_the_expected_scores(quick, signed_in, researcher, sha
     for seed, path in enumerate(sorted((folder / "images").iterdir())):
         make_stimulus(study, path.name, seed)
     with (folder / "ratings.csv").open("rb") as file, (folder / "criteria.csv").open("rb") as texts:
-        fields = {"kind": "ratings", "file": file, "answers": texts}
-        page = signed_in.post(reverse("results:import", args=[study.pk]), fields, follow=True)
-    assert "1,200 ratings by 20 participants" in page.text
+        fields = {"action": "import", "file": file, "answers": texts}
+        signed_in.post(page_of_import(study), fields)
+    assert "1,200 ratings by 20 participants" in signed_in.get(page_of_import(study)).text
     do_all_work()
 
     rows = {row["name"]: row for row in read.image_rows(study)}
@@ -205,7 +209,9 @@ def test_an_import_that_is_removed_meanwhile_leaves_nothing(send, study, after_e
 
 
 def test_a_viewer_reads_no_outside_id_in_a_warning(send, study, signed_in):
-    send("ratings", RATINGS, answers=upload("participant,answer\nPROLIFIC123,edges\n"))
+    answers = upload("participant,answer\nPROLIFIC123,edges\n")
+    send("ratings", "image,PROLIFIC123,B\n000,1,2\n001,4,3\n002,7,6\n", **LIKERT)
+    send("ratings", RATINGS, answers=answers, **LIKERT)
     for role, may_read in [(Role.EDITOR, True), (Role.VIEWER, False)]:
         study.memberships.update(role=role)
         for name in ["results:import", "api:imports"]:
@@ -243,10 +249,44 @@ def test_a_bad_file_is_refused_whole(send, study, kind, content, cause):
 
 
 def test_the_page_names_the_cause(signed_in, study, monkeypatch):
-    url = reverse("results:import", args=[study.pk])
-    page = signed_in.post(url, {"kind": "scores", "file": upload("image,score\n<b>,1\n")})
-    assert "Nothing was imported. No score matches an image" in page.text
-    assert "<b>" not in page.text
-    monkeypatch.setattr(import_form, "MAX_TABLE_BYTES", 10)
-    page = signed_in.post(url, {"kind": "scores", "file": upload(SCORES)})
-    assert "The limit for a table" in page.text
+    def look(table):
+        return signed_in.post(page_of_import(study), {"file": upload(table)}).text
+
+    page = look("image,score\n<b>,1\n")
+    assert "No score matches an image" in page
+    assert "<b>" not in page
+    monkeypatch.setattr(admission, "MAX_BYTES", 10)
+    assert "The limit for one import" in look(SCORES)
+
+
+def test_a_preview_says_what_would_be_read_and_changes_nothing(signed_in, study):
+    def preview(**fields):
+        fields["file"] = upload("image,score,group\n000,1,a\n001,5,a\n002,3,\n")
+        return signed_in.post(reverse("api:import-preview", args=[study.pk]), fields).json()
+
+    before = list(study.stimuli.values())
+    found = preview()
+    assert (found["problem"], found["description"]["layout"]) == (None, "scores")
+    assert [found["summary"][name] for name in ["images", "low", "high"]] == [3, 1, 5]
+    assert found["preview"]["rows"][1][:2] == ["001", "5"]
+    assert "`score`" in preview(description='{"score": "MOS"}')["problem"]
+    assert not Import.objects.exists()
+    assert list(study.stimuli.values()) == before
+
+
+def test_several_files_are_one_import_under_one_description(signed_in, study):
+    files = [
+        upload(f"image,rating\n000,{low}\n001,-99\n002,7\n", f"{name}.csv")
+        for name, low in [("A", 1), ("B", 2)]
+    ]
+    fields = {"file": files, "description": '{"missing": ["-99"]}'}
+    reply = signed_in.post(reverse("api:imports", args=[study.pk]), fields).json()
+    assert (reply["file_name"], reply["participants"]) == ("2 files", 2)
+    assert sorted(read.ratings(study).value) == [1, 2, 7, 7]
+
+
+def test_a_files_groups_go_to_the_images_that_have_none(send, study):
+    study.stimuli.filter(name="000.png").update(group="mine")
+    send("scores", "image,score,group\n000,1,a\n001,5,a\n002,3,\n")
+    groups = study.stimuli.filter(is_practice=False).order_by("name").values_list("group")
+    assert list(groups) == [("mine",), ("a",), ("",)]

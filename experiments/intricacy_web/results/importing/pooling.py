@@ -20,6 +20,12 @@ TAKEN_HERE = (
 )
 
 
+def scale_of(low: float | None, high: float | None) -> tuple[float, float]:
+    if low is None or high is None:
+        raise InputError("A scale needs both of its ends, with the lowest below the highest.")
+    return low, high
+
+
 def check_scale(values: NDArray[np.float64], scale: Scale) -> None:
     if not scale:
         return

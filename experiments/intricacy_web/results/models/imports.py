@@ -6,7 +6,7 @@ from intricacy_web.studies.models import Stimulus, Study
 
 
 class Import(models.Model):
-    """A file of ratings or mean scores that were collected elsewhere."""
+    """Ratings or mean scores, from one file or several, that were collected elsewhere."""
 
     class Kind(models.TextChoices):
         RATINGS = "ratings", "Ratings"
@@ -31,6 +31,9 @@ class Import(models.Model):
     participants = models.PositiveIntegerField()
     images = models.PositiveIntegerField()
     values = models.PositiveIntegerField()
+    # How the files were read, and what was found. Like the warnings, these may quote outside IDs.
+    description = models.JSONField(default=dict)
+    summary = models.JSONField(default=list)
     warnings = models.JSONField(default=list)
     visits = models.ManyToManyField(Visit, related_name="+")
 

@@ -1,13 +1,16 @@
-from typing import cast
+import json
+from contextlib import suppress
+from http import HTTPStatus
+from typing import Any, cast
 
 from django.contrib import messages
 from django.contrib.auth.models import User
+from django.core.files.base import ContentFile, File
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from intricacy.errors import InputError
-from intricacy_web.results.import_form import ImportForm, run_import
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Study
 from intricacy_web.studies.views.frame import render_study_page
@@ -15,23 +18,58 @@ from intricacy_web.studies.views.frame import render_study_page
 
 @study_view()
 def imports(request: HttpRequest, study: Study) -> HttpResponse:
-    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
-    if form.is_valid():
-        try:
-            source = run_import(study, cast(User, request.user), form.cleaned_data)
-        except InputError as error:
-            form.add_error(None, f"Nothing was imported. {error}")
-        else:
-            messages.success(request, f"Imported {source.values:,} {source.kind} from {source}.")
-            return redirect("results:import", study.pk)
-    return render_study_page(
-        request,
-        study,
-        "results/import.html",
-        "Import",
-        form=form,
-        imports=study.imports.select_related("by").order_by("-pk"),
-    )
+    """The files stay in the browser, which sends them anew for each look and for the import."""
+    if request.method != "POST":
+        return render_study_page(
+            request,
+            study,
+            "results/import.html",
+            "Import",
+            imports=study.imports.select_related("by").order_by("-pk"),
+            suffixes=",".join(_suffixes()),
+        )
+    from intricacy_web.results import importing  # loads NumPy
+    from intricacy_web.results.importing.controls import Controls
+
+    controls, by = Controls(request.POST), cast(User, request.user)
+    review = problem = None
+    try:
+        files, answers = _files(request), request.FILES.get("answers")
+        upload = importing.Upload(files, controls.description(), answers=answers)
+        if request.POST.get("action") == "import":
+            with suppress(InputError):  # The review below says why.
+                source = importing.import_files(study, upload, by)
+                messages.success(
+                    request, f"Imported {source.values:,} {source.kind} from {source}."
+                )
+                return HttpResponse(status=HTTPStatus.CREATED)
+        review = importing.review(study, upload, by)
+        problem = review.problem
+    except InputError as error:
+        problem = error
+    controls.offer(review.reading if review else None, problem)
+    context = {"controls": controls, "review": review}
+    return render(request, "results/parts/import_review.html", context)
+
+
+def _files(request: HttpRequest) -> list["File[Any]"]:
+    """The page joins its files into one, since a folder may have more than a request can hold."""
+    from intricacy_web.results.importing.admission import check_size
+
+    if not (joined := request.FILES.get("file")):
+        raise InputError("Choose a file first.")
+    check_size([joined])
+    try:
+        parts = json.loads(request.POST.get("parts", "null")) or [(joined.name, joined.size)]
+        return [ContentFile(joined.read(size), str(name)) for name, size in parts]
+    except (TypeError, ValueError):
+        raise InputError("The files did not arrive whole. Choose them again.") from None
+
+
+def _suffixes() -> list[str]:
+    from intricacy.tables.formats import SUFFIXES  # loads NumPy
+
+    return [*SUFFIXES, ".txt"]
 
 
 @study_view()
