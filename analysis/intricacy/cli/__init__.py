@@ -4,6 +4,7 @@ A command imports NumPy and the rest inside its function, so that `--help` and e
 start quickly.
 """
 
+import gc
 import sys
 from collections.abc import Callable, Iterable
 from io import TextIOWrapper
@@ -40,6 +41,8 @@ def main(commands: Iterable[Command] = COMMANDS) -> None:
     """Run the command line. What the user can fix is reported without a traceback."""
     # Windows writes redirected output in a code page, which lacks most names' letters.
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Most of a short command is imports, which make many objects and little garbage.
+    gc.set_threshold(100_000)
     try:
         build_app(commands)(prog_name="intricacy")
     except (InputError, OSError) as error:

@@ -1,5 +1,6 @@
 """`intricacy report`: from a study's files to its Methods and Results."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -119,7 +120,7 @@ def report(
     say(f"Wrote {output}{f', and its figures to {folder}' if folder else ''}.")
 
 
-def _refuse(options: dict[str, object], when: str) -> None:
+def _refuse(options: Mapping[str, object], when: str) -> None:
     for name, value in options.items():
         if value is not None:
             raise InputError(f"--{name} has no effect {when}. Leave it out.")

@@ -2,8 +2,10 @@
 
 from dataclasses import asdict
 from enum import StrEnum
+from importlib import import_module
 from json import dumps
 from pathlib import Path
+from threading import Thread
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -75,6 +77,8 @@ def scores(
     if output and participants_output and output.resolve() == participants_output.resolve():
         raise InputError("The scores and the participants each need a file of their own.")
     limit = outlier_limit(outlier_sd, estimator)
+    # The intervals need it. It loads while the file is parsed, which leaves Python idle.
+    Thread(target=import_module, args=["scipy.special"]).start()
     try:
         reading = read(ratings, stated, "ratings")
     except tables.UnsettledError as error:

@@ -46,7 +46,9 @@ def csv_grid(name: str, content: bytes, encoding: str, keys: set[str]) -> Grid:
         columns = _columns(name, content, separator, skip, lines, width)
         return [column.map(unprotect) for column in columns] if b"'" in content else columns
 
-    return Grid("CSV", [list(map(unprotect, line)) for line in top], below, encoding)
+    if b"'" in content:
+        top = [list(map(unprotect, line)) for line in top]
+    return Grid("CSV", top, below, encoding)
 
 
 def _top(start: bytes, separator: str) -> Lines:

@@ -67,7 +67,7 @@ def _parsed(cell: str) -> dict[str, object]:
         value = orjson.loads(cell) if cell.startswith(("{", "[{")) else {}
     except orjson.JSONDecodeError:
         return {}
-    return value[0] if isinstance(value, list) else value  # type: ignore[no-any-return]
+    return value[0] if isinstance(value, list) else value
 
 
 def _flattened(prefix: str, entries: dict[str, object]) -> Iterator[tuple[str, str]]:

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import accumulate, pairwise, zip_longest
+from itertools import accumulate, compress, pairwise, zip_longest
 from typing import NamedTuple
 
 from intricacy.errors import InputError
@@ -48,7 +48,7 @@ def likeliest(top: Lines, keys: set[str]) -> tuple[int, int]:
 
 
 def find_heading(name: str, grid: Grid, keys: set[str], stated: int | None) -> Heading:
-    top = [[cell.strip() for cell in line] for line in grid.top]
+    top = [list(map(str.strip, line)) for line in grid.top]
     if grid.header_row is not None:
         if stated not in (None, grid.header_row):
             way = Way("header_row", "go on", is_mistaken=True)
@@ -74,7 +74,7 @@ def find_heading(name: str, grid: Grid, keys: set[str], stated: int | None) -> H
 
 def _width(line: Line) -> int:
     """Up to the last filled cell. A lone cell is a title, and has none."""
-    filled = [column for column, cell in enumerate(line) if cell.strip()]
+    filled = list(compress(range(len(line)), map(str.strip, line)))
     return filled[-1] + 1 if len(filled) > 1 else 0
 
 
@@ -121,10 +121,9 @@ def _is_spanned(upper: Line, lower: Line) -> bool:
 
 
 def _joined(upper: Line, lower: Line) -> list[str]:
-    spans = accumulate(upper, lambda before, cell: cell or before)  # as merged cells are read
-    width = max(len(upper), len(lower))
-    spans = [*spans, *[next(filter(None, upper[::-1]))] * (width - len(upper))]
-    triples = list(zip_longest(upper, spans, lower, fillvalue=""))
+    padded = [*upper, *[""] * (len(lower) - len(upper))]
+    spans = accumulate(padded, lambda before, cell: cell or before)  # as merged cells are read
+    triples = zip_longest(padded, spans, lower, fillvalue="")
     count = Counter(lower)
     needs_both = any(count[cell] > 1 for cell in lower if cell) or any(map(file_in, upper))
     return [

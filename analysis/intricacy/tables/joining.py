@@ -86,7 +86,7 @@ def _within(source: Source, warn: Warn) -> Iterator[Source]:
 def _joined(tables: list[Table]) -> Table:
     """Columns are matched by name. A file that lacks one has empty cells there."""
     places = [_keyed(table) for table in tables]
-    first = {}
+    first: dict[tuple[str, str, int], tuple[str, str]] = {}
     for table, keyed in zip(tables, places, strict=True):
         for key, column in keyed.items():
             first.setdefault(key, (table.header[column], table.titles[column]))

@@ -23,12 +23,13 @@ _WAYS = {
 }
 _ANY_ROWS = {"sheet", "encoding", "header_row", "layout", "where", "unless", "missing", "scale"}
 _ANY_RATINGS = {*_ANY_ROWS, "labels", "exclude", "repeats"}
-_APPLYING = {
+APPLYING = {
     "long": {*_ANY_RATINGS, "participant", "image", "rating", "trial", "time"},
     "images-in-rows": {*_ANY_RATINGS, "image", "columns", "ignore"},
     "participants-in-rows": {*_ANY_RATINGS, "participant", "columns", "ignore"},
     "scores": {*_ANY_ROWS, "image", "score"},
 }
+_APPLYING = APPLYING
 
 
 def resolved(table: Table, stated: Description) -> Description:
@@ -50,7 +51,7 @@ def resolved(table: Table, stated: Description) -> Description:
 
 def check_applying(table: Table, described: Description) -> None:
     assert described.layout
-    for part in sorted(described.to_json().keys() - _APPLYING[described.layout]):
+    for part in sorted(described.to_json().keys() - APPLYING[described.layout]):
         cause = f"{table.name} has {LAYOUTS[described.layout]}, so an option does not apply."
         leave_out = Way("exclude", "leave out a participant", described.ignore)
         raise no_effect(part, cause, *[leave_out] * (part == "ignore"))
@@ -59,7 +60,7 @@ def check_applying(table: Table, described: Description) -> None:
 def holds_scores(table: Table, stated: Description) -> bool:
     if stated.layout or stated.score:
         return stated.layout in (None, "scores")
-    if stated.to_json().keys() - _APPLYING["scores"] or len(table.origins) > 1:
+    if stated.to_json().keys() - APPLYING["scores"] or len(table.origins) > 1:
         return False
     people = (*headers.PARTICIPANT, *headers.PERHAPS_PARTICIPANT, "rating")
     return table.find("score") is not None and not roles.named(table, people)
@@ -70,7 +71,11 @@ def propose_scores(table: Table, stated: Description) -> Description:
     numeric = [n for n in table.called if n != image and roles.holds_answers(table[n])]
     score = (
         stated.score
-        or table.called[table.require("score", way=_WAYS["score"]._replace(choices=numeric))]
+        or table.called[
+            table.require(
+                "score", way=_WAYS["score"]._replace(choices=roles.likely_scores(numeric))
+            )
+        ]
     )
     image = image or table.called[table.require("image", way=WHAT)]
     return stated.filled(

@@ -4,6 +4,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +42,8 @@ def long_ratings(table: Table, described: Description, warn: Warn) -> Taken:
         warn(table.note(np.flatnonzero(~is_rated), "left out, with no rating."))
     gaps, table, values = int((~is_rated).sum()), table.take(is_rated), grid[is_rated, 0]
     people, participant = table.names(who)
-    images, image = table.names(what).map(shown_in)
+    shown = table.names(what)
+    images, image = shown.map(shown_in) if "<" in "".join(shown.distinct) else shown
     rows = np.arange(len(table))
     if described.trial:
         rows = _in_trial_order(table, table.place(described.trial), participant, image, warn)
@@ -118,7 +120,7 @@ def wide_ratings(
         across = _told_apart(table, across, described, warn)
 
     filled = ~np.isnan(grid)
-    if not (is_rated := filled.any(axis=1)).any():
+    if not (is_rated := np.count_nonzero(filled, axis=1) > 0).any():
         raise InputError(f"{table.name} has no ratings.")
     if not is_rated.all():
         warn(table.note(np.flatnonzero(~is_rated), "left out, with no rating."))
@@ -204,7 +206,7 @@ def checked(taken: Taken, warn: Warn) -> Ratings:
 
 def _warn_of_lookalikes(names: Sequence[str], what: str, warn: Warn) -> None:
     """Only the researcher knows whether p1 and P1 are one person."""
-    keys = [unicodedata.normalize("NFC", name).casefold() for name in names]
+    keys = list(map(str.casefold, map(partial(unicodedata.normalize, "NFC"), names)))
     if len(set(keys)) < len(keys):
         spellings = list(zip(keys, names, strict=True))
         last = dict(spellings)

@@ -2,21 +2,22 @@
 
 import re
 from collections.abc import Iterable, Sequence
+from itertools import filterfalse
 
 from intricacy.tables import headers
 from intricacy.tables.derived import FILE, LAST_IMAGE, RUN
 from intricacy.tables.description import UnsettledError, Way
-from intricacy.tables.names import is_file, shown_in
+from intricacy.tables.names import file_in, is_file, shown_in
 from intricacy.tables.numbers import is_gap
 from intricacy.tables.table import Column, Table, listing, words
 from intricacy.tables.values import is_answer
 
 SAMPLE = 200  # distinct cells that are enough to tell what a column holds
 # Words that mark a column as something other than ratings.
-STATISTICS = {
-    *("mean", "means", "average", "avg", "median", "mos", "dmos", "total", "sum", "overall", "sd"),
-    *("std", "stdev", "stddev", "deviation", "sem", "se", "stderr", "var", "variance", "ci"),
-    *("confidence", "iqr", "count", "min", "max", "sos", "zscore"),
+MEANS = {"mean", "means", "average", "avg", "median", "mos", "dmos", "overall", "zscore"}
+STATISTICS = MEANS | {
+    *("total", "sum", "sd", "std", "stdev", "stddev", "deviation", "sem", "se", "stderr", "var"),
+    *("variance", "ci", "confidence", "iqr", "count", "min", "max", "sos"),
 }
 TIMES = {"rt", "time", "timestamp", "timing", "duration", "date", "seconds", "ms", "latency"}
 TRAITS = {
@@ -58,7 +59,8 @@ def file_columns(table: Table) -> list[str]:
         name
         for name, column in zip(table.called, table.columns, strict=True)
         if name not in (FILE, LAST_IMAGE)
-        if sum(is_file(shown_in(cell)) for cell in column.distinct[:SAMPLE]) > 1
+        if file_in(" ".join(cells := column.distinct[:SAMPLE]))
+        if sum(is_file(shown_in(cell)) for cell in cells) > 1
     ]
 
 
@@ -91,7 +93,7 @@ def holds_answers(column: Column) -> bool:
     cells = column.distinct[:SAMPLE]
     if not any(map(is_answer, cells)):
         return False
-    texts = [cell for cell in cells if not is_answer(cell) and not is_gap(cell)]
+    texts = [cell for cell in filterfalse(is_answer, cells) if not is_gap(cell)]
     return len(texts) < 3 or column.test(is_answer).sum() > column.test(texts.__contains__).sum()
 
 
@@ -100,6 +102,12 @@ def about_complexity(names: Iterable[str]) -> list[str]:
     names = list(names)
     complex_ones = [name for name in names if "complex" in name.casefold()]
     return complex_ones if len(complex_ones) == 1 else names
+
+
+def likely_scores(names: Sequence[str]) -> Sequence[str]:
+    """Without spreads, counts and IDs, unless nothing else is left."""
+    unlikely = (STATISTICS - MEANS) | TIMES | TRAITS | {"n"}
+    return [name for name in names if unlikely.isdisjoint(words(name))] or names
 
 
 def answer_columns(table: Table) -> list[str]:

@@ -31,7 +31,7 @@ class Column(NamedTuple):
         return cls(*encode(cells))
 
     def map(self, change: Callable[[str], str]) -> "Column":
-        changed = [change(cell) for cell in self.distinct]
+        changed = list(map(change, self.distinct))
         if changed == self.distinct:
             return self
         distinct, recoded = encode(changed)
@@ -51,7 +51,7 @@ class Column(NamedTuple):
         return Column(distinct, (np.cumsum(used) - 1)[codes])
 
     def cell(self, row: int | np.integer) -> str:
-        return self.distinct[self.codes[row]]
+        return self.distinct[int(self.codes[row])]
 
 
 class Origin(NamedTuple):
@@ -146,11 +146,11 @@ class Table:
     ) -> Floats:
         """NaN stands for an empty cell. Anything else that is no number is refused."""
         cells, codes = self.columns[column]
-        values, read = [], read or self.number
+        values: list[float] = []
         try:
-            for cell in cells:
-                values.append(read(cell))
+            values.extend(map(read or self.number, cells))
         except ValueError as error:
+            cell = cells[len(values)]
             reason = f"'{cell[:40]}' under '{self.called[column]}' {error}."
             raise self.error(np.argmax(codes == len(values)), reason, *ways(cell)) from None
         return np.array(values, dtype=np.float64)[codes]

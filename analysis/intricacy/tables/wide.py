@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 import numpy as np
 
@@ -93,9 +94,10 @@ def _answered(table: Table, columns: list[int], described: Description) -> list[
     rated = _not_ruled_out(table, found)
     pool = rated if any(map(pictured, rated)) else list(filter(pictured, columns))
     pool = pool or (rated if len(rated) > 1 else columns)
-    texts = (cell for c in pool for cell in table.columns[c].distinct[: roles.SAMPLE])
-    count = Counter(cell for cell in texts if not is_gap(cell) and not is_answer(cell))
-    shared = {cell for cell, times in count.items() if times > 1}
+    count = Counter(chain.from_iterable(table.columns[c].distinct[:20] for c in pool))
+    shared = {
+        cell for cell, n in count.items() if n > 1 and not is_gap(cell) and not is_answer(cell)
+    }
     worded = (c for c in columns if not shared.isdisjoint(table.columns[c].distinct))
     return sorted({*found, *worded}) if shared else found
 
@@ -155,7 +157,7 @@ def _refuse_means(table: Table, answered: list[int], chosen: list[int]) -> None:
         raise UnsettledError(
             f"{table.name} is a table of means, not of each participant's ratings: it has the "
             f"columns {listing(names, 8)}.",
-            Way("score", "take one as the images' scores", names),
+            Way("score", "take one as the images' scores", roles.likely_scores(names)),
             Way("columns", "name columns that do hold one participant's ratings each"),
         )
 
@@ -244,7 +246,7 @@ def _summing(grid: Floats) -> Iterator[int]:
         errors = np.abs(later[:, None] - np.ma.array(figures))
         is_figure = (errors.max(axis=2).filled(np.inf) < 0.051) & (errors.count(axis=2) > 3)
         # Whole numbers on a short scale can equal a mean by chance. A sum lies above them all.
-        has_fractions = (later % 1 > 0).any(axis=1).filled(False)
+        has_fractions = (later.filled(0) % 1 > 0).any(axis=1)
         is_sum = is_figure[:, 1] & (later.max(axis=1).filled(0) > raters.max()) & (count.min() > 1)
         is_figure = is_sum | (is_figure.any(axis=1) & has_fractions & (count.max() > 2))
         if is_figure[0] and later[0].std() > 0.15 and (variance > 0.05).any():
@@ -262,7 +264,7 @@ def _odd(grid: Floats, is_member: list[bool]) -> Iterator[tuple[int, str]]:
     high = np.nanquantile(highs, 0.7, method="lower")
     span, middles = high - low, np.nansum(grid, axis=0) / np.maximum(count, 1)
     far = max(10 if high <= 10 else 100, high + span)  # past the end of the likely scale
-    fractional = np.count_nonzero(grid * 2 % 1 > 0, axis=0) > count / 3
+    fractional = np.count_nonzero(np.abs(grid * 2 - np.rint(grid * 2)) > 0, axis=0) > count / 3
     for column in np.flatnonzero(count > 1).tolist():
         values = f"its values run from {lows[column]:g} to {highs[column]:g}"
         others = f"{values}, and most others' from {low:g} to {high:g}"

@@ -106,7 +106,7 @@ def test_a_row_of_means_under_an_unknown_name_stops():
 )
 def test_a_table_of_means_is_no_table_of_ratings(header):
     file = saved(["image", *header], *((i, n + 1.25, 0.5 + n / 10) for n, i in enumerate(IMAGES)))
-    assert ways(file)[1]["score"] == header
+    assert ways(file)[1]["score"] == [name for name in header if name[-2:].upper() not in "SD CI"]
     scores = understand(file, Description(score=header[0]), "either").scores
     assert scores == {image: n + 1.25 for n, image in enumerate(IMAGES)}
 
