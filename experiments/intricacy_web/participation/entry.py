@@ -48,7 +48,6 @@ def _entry(study: Study, outside_id: str) -> dict[str, Any]:
         "devices": study.devices,
         "largest": screens.largest._asdict(),
         "min_scale": screens.min_scale,
-        "min_window": screens.smallest_windows[0]._asdict(),
     }
 
 

@@ -59,7 +59,10 @@ def complete_recruiting(study: Study, old: Study, given: Collection[str]) -> Non
         return
     before = carried_over(old, study.recruiter)
     for name, value in before.items():
-        setattr(study, name, getattr(study, name).strip() if name in given else value)
+        pasted = getattr(study, name).strip()
+        # A script may send back all that it has read, the old service's addresses included.
+        is_left_over = pasted == getattr(old, name) and service_of(pasted) == old.recruiter
+        setattr(study, name, pasted if name in given and not is_left_over else value)
     if study.recruiter != old.recruiter and study.id_parameter == ID_PARAMETERS.get(old.recruiter):
         study.id_parameter = ""
     study.id_parameter = study.id_parameter or ID_PARAMETERS.get(study.recruiter, "")

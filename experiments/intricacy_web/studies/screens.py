@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple, Self
 from unicodedata import east_asian_width
 
@@ -55,7 +56,7 @@ class Screens:
         kinds = list(SMALL_WINDOWS)
         return kinds[: kinds.index(self.study.devices) + 1]
 
-    @property
+    @cached_property
     def min_scale(self) -> float:
         """The researcher's, or else one at which each allowed kind of device has room."""
         fitting = (self._scale_in(SMALL_WINDOWS[kind]) for kind in self.allowed)

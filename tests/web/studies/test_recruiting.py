@@ -134,6 +134,12 @@ def test_a_change_of_service_leaves_nothing_of_the_old_one(old, new):
     assert study.id_parameter == {"prolific": "PROLIFIC_PID", "sona": "survey_code"}.get(new, "")
 
 
+def test_the_old_services_addresses_go_even_if_a_script_sends_them_back():
+    study = changed({"recruiter": "sona", "exit_completed": CREDIT})
+    change_settings(study, issued(study) | {"recruiter": "prolific", "completion_code": "C1"})
+    assert study.exit_completed == PROLIFIC + "C1"
+
+
 def test_the_code_may_be_given_before_the_service():
     study = changed({"completion_code": "C1"}, {"recruiter": "prolific"})
     assert study.exit_completed == PROLIFIC + "C1"

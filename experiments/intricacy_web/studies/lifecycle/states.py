@@ -1,5 +1,6 @@
 """Draft, open, paused, closed."""
 
+from django.core.cache import cache
 from django.db import transaction
 from django.db.models import Case, Count, Sum, When
 
@@ -52,7 +53,9 @@ def why_closed(study: Study) -> str:
     """Why it closed itself, and what opening it again would take. Empty if neither applies."""
     if study.state != State.CLOSED:
         return ""
-    reached = limits_reached(study)
+    # The dashboard asks again and again, and the answer may take a count of every rating.
+    key = f"{study.code}:{study.data_version}:{study.participant_quota}:{study.target_ratings}"
+    reached = cache.get_or_set(f"limits:{key}", lambda: limits_reached(study)) or []
     reason = CLOSED_BECAUSE.get(study.closed_by, "")
     if not reached:
         return reason and f"{reason} It has room again."
