@@ -68,15 +68,16 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "intricacy_web.operations.middleware.skip_the_rest_for_participants",
+    "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "intricacy_web.forms.middleware.SignInRequired",
     "intricacy_web.studies.middleware.limit_request_size",
     "django.contrib.messages.middleware.MessageMiddleware",
     "intricacy_web.forms.middleware.ActOnce",
-    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",
 ]
 ROOT_URLCONF = "intricacy_web.urls"

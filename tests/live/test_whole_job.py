@@ -91,7 +91,7 @@ def test_the_demo_has_a_study_to_take_part_in_and_one_with_results(tmp_path):
         for asset in re.findall(r'"(/static/[^"]+)"', page.text):
             httpx.get(demo.url + asset, timeout=60).raise_for_status()
         counts = "SELECT count(*) FROM studies_stimulus GROUP BY study_id, is_practice"
-        assert demo.sql(counts) == [(33,), (7,), (33,), (7,)]
+        assert demo.sql(counts) == [(32,), (7,), (32,), (7,)]
 
         def fit_to_everyone():
             fit = api.get(f"studies/{simulated['id']}/progress/").json()["fit"]

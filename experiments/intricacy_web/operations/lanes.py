@@ -5,15 +5,39 @@ A lane has a few database connections, and a request runs while it has one of th
 
 import re
 import threading
+import time
 from collections import deque
 from queue import Empty, SimpleQueue
 
 from django.db import DEFAULT_DB_ALIAS, connections
-from django.db.backends.base.base import BaseDatabaseWrapper as Connection
 
-# A participant's browser gives up after 15 s, and sends the request again.
-PARTICIPANTS_PATIENCE = 10
+# A participant's browser gives up after as many seconds, and sends the request again.
+PARTICIPANTS_PATIENCE = 15
 RESEARCHERS_PATIENCE = 300
+# Django would test a connection before every request, which doubles a rating's queries.
+TRUSTED_SECONDS = 0.2
+
+
+class Seat:
+    """A database connection that passes from thread to thread."""
+
+    def __init__(self) -> None:
+        self.connection = connections.create_connection(DEFAULT_DB_ALIAS)
+        self.connection.settings_dict = self.connection.settings_dict | {
+            "CONN_HEALTH_CHECKS": False
+        }
+        self.connection.inc_thread_sharing()
+        self._left_at = 0.0
+
+    def sit(self) -> None:
+        connection = connections[DEFAULT_DB_ALIAS] = self.connection
+        is_stale = time.monotonic() - self._left_at > TRUSTED_SECONDS
+        if is_stale and connection.connection and not connection.is_usable():
+            connection.close()
+
+    def leave(self) -> None:
+        del connections[DEFAULT_DB_ALIAS]
+        self._left_at = time.monotonic()
 
 
 class Lane:
@@ -21,18 +45,16 @@ class Lane:
 
     def __init__(self, paths: str, width: int, patience: float) -> None:
         self.serves, self.patience = re.compile(paths).match, patience
-        self._free = [connections.create_connection(DEFAULT_DB_ALIAS) for _ in range(width)]
-        for connection in self._free:
-            connection.inc_thread_sharing()
-        self._waiting: deque[SimpleQueue[Connection]] = deque()
+        self._free = [Seat() for _ in range(width)]
+        self._waiting: deque[SimpleQueue[Seat]] = deque()
         self._lock = threading.Lock()
 
-    def take(self, seconds: float | None) -> Connection:
+    def take(self, seconds: float | None) -> Seat:
         """Raises `TimeoutError` if none came free in time."""
         with self._lock:
             if self._free:
                 return self._free.pop()
-            place: SimpleQueue[Connection] = SimpleQueue()
+            place: SimpleQueue[Seat] = SimpleQueue()
             self._waiting.append(place)
         try:
             return place.get(timeout=seconds)
@@ -43,12 +65,12 @@ class Lane:
                 self._waiting.remove(place)
             raise TimeoutError from None
 
-    def give_back(self, connection: Connection) -> None:
+    def give_back(self, seat: Seat) -> None:
         with self._lock:
             if self._waiting:
-                self._waiting.popleft().put(connection)
+                self._waiting.popleft().put(seat)
             else:
-                self._free.append(connection)
+                self._free.append(seat)
 
 
 class Turn:
@@ -56,22 +78,23 @@ class Turn:
 
     def __init__(self, lane: Lane) -> None:
         self._lane = lane
-        self._connection: Connection | None = None
+        self._seat: Seat | None = None
 
     def take(self, seconds: float | None = None) -> None:
-        if not self._connection:
-            self._connection = connections[DEFAULT_DB_ALIAS] = self._lane.take(seconds)
+        if not self._seat:
+            self._seat = self._lane.take(seconds)
+            self._seat.sit()
 
     def pause(self) -> None:
         """A transaction cannot move to another connection, so it keeps the turn."""
-        if self._connection and not self._connection.in_atomic_block:
+        if self._seat and not self._seat.connection.in_atomic_block:
             self.end()
 
     def end(self) -> None:
-        if self._connection:
-            del connections[DEFAULT_DB_ALIAS]
-            self._lane.give_back(self._connection)
-            self._connection = None
+        if self._seat:
+            self._seat.leave()
+            self._lane.give_back(self._seat)
+            self._seat = None
 
 
 def new_lanes() -> dict[str, Lane]:
