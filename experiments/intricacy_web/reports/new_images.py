@@ -110,9 +110,9 @@ def _add_batch(study: Study, batch: list[Entry]) -> Upload[NewImage]:
 
 
 def _prepare(study: Study, entry: Entry) -> NewImage:
-    from intricacy.images import encode_png, load_image
+    from intricacy.images import encode_png
 
-    pixels = load_image(io.BytesIO(entry.read()), study.max_side)
+    pixels = entry.load(study.max_side).pixels
     return NewImage(
         study=study,
         name=entry.name,
