@@ -8,11 +8,12 @@ from intricacy.scoring.estimators import (
     estimate,
     score,
 )
+from intricacy.scoring.fitted import Estimate
 from intricacy.scoring.p913 import RaterModel, rater_model
 from intricacy.scoring.quality import FLAGS, Quality, participant_quality
 from intricacy.scoring.ratings import Ratings
 from intricacy.scoring.reliability import UNEQUAL_LISTS, Reliability, reliability, reliability_of
-from intricacy.scoring.scores import COLUMNS, Estimate, Scores
+from intricacy.scoring.scores import COLUMNS, Scores
 
 __all__ = [
     "COLUMNS",

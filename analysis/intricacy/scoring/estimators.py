@@ -1,13 +1,12 @@
 """From ratings to one score per image."""
 
-from dataclasses import replace
-
 from intricacy.errors import InputError
+from intricacy.scoring.fitted import Estimate
 from intricacy.scoring.lists import Lists
 from intricacy.scoring.p913 import rater_model
 from intricacy.scoring.ratings import Ratings
-from intricacy.scoring.scores import Estimate, Scores
-from intricacy.scoring.standardise import standardise
+from intricacy.scoring.scores import Scores
+from intricacy.scoring.standardise import Standardised, standardise
 from intricacy.scoring.zscores import mean_zscores
 
 VERSION = 2  # raise it whenever the same ratings would give other scores
@@ -38,14 +37,23 @@ def score(
 def estimate(
     ratings: Ratings, outlier_sd: float = OUTLIER_SD, estimator: str = DEFAULT_ESTIMATOR
 ) -> Estimate:
-    """As `score`, with what `reliability_of` needs."""
-    if estimator not in ESTIMATORS:
-        raise InputError(f"The estimator must be adjusted, zscore or p913, not '{estimator}'.")
+    """As `score`, with what `reliability_of` and `participant_quality` can work from."""
     if estimator == "p913":
         return rater_model(ratings)
+    usable, lists = _zscores(ratings, estimator)
+    return mean_zscores(usable, outlier_sd, lists.passed_on() if lists else None)
+
+
+def on_one_scale(ratings: Ratings, estimator: str) -> Standardised:
+    """The ratings as the estimator averages them."""
+    return rater_model(ratings).usable if estimator == "p913" else _zscores(ratings, estimator)[0]
+
+
+def _zscores(ratings: Ratings, estimator: str) -> tuple[Standardised, Lists | None]:
+    if estimator not in ESTIMATORS:
+        raise InputError(f"The estimator must be adjusted, zscore or p913, not '{estimator}'.")
     usable = standardise(ratings)
-    if estimator == "adjusted" and not usable.is_complete:
-        usable = usable.canonical()
-        mean, sd = (column[usable.ratings.participant, 0] for column in Lists(usable).place())
-        usable = replace(usable, z=mean + sd * usable.z)
-    return mean_zscores(usable, outlier_sd)
+    if estimator == "zscore" or usable.is_complete:
+        return usable, None
+    lists = Lists(usable.canonical())
+    return lists.adjusted(), lists

@@ -5,6 +5,9 @@ mean and SD that it has among all the images, which the images that lists share 
 scores and the lists' means and SDs depend on each other, so they are found by iteration.
 """
 
+import math
+from dataclasses import replace
+
 import numpy as np
 
 from intricacy.scoring.design import linked_sets, matrix
@@ -12,65 +15,97 @@ from intricacy.scoring.groups import Floats
 from intricacy.scoring.standardise import Standardised
 
 MOST_ITERATIONS = 1000
-TOLERANCE = 1e-4  # in z, and far below any score's standard error
-NOISE_SHARES = 1e-6, 0.95
+TOLERANCE = 1e-3  # of a score's standard error
+NOISE_SHARES = 1e-6, 0.95  # the least and the most of a rating's variance
+RESAMPLES = 4, 100  # the fewest and the most
+RATINGS_RESAMPLED = 2_000_000  # in all, if that allows the fewest
 
 
 class Lists:
-    """The lists of canonical ratings. Sets that nobody links are each a study of their own."""
+    """The lists of some canonical ratings. Sets that nobody links are each a study of their own.
+
+    Arrays have a row for each image, participant or set, and a column for each resample.
+    """
 
     def __init__(self, usable: Standardised) -> None:
         from scipy.sparse import csr_array
 
+        self.usable = usable
         ratings, z = usable.ratings, usable.z
         self.seen, self.given = matrix(ratings, np.ones(len(z))), matrix(ratings, z)
+        self.n = np.bincount(ratings.image)[:, None]
         self.length = np.bincount(ratings.participant)[:, None]
+
         self.image_set, self.person_set = linked_sets(ratings)
-        self.images_in, self.people_in = (
+        self.size = np.bincount(self.image_set)[:, None]
+        self.over_images, self.over_people = (
             csr_array((np.ones(len(sets)), (sets, np.arange(len(sets)))))
             for sets in (self.image_set, self.person_set)
         )
-        self.size = np.bincount(self.image_set)[:, None]
-        # How far the means of lists drawn at random would scatter, for scores of variance 1.
-        self.chance = self.people_in @ (1 / self.length - 1 / self.size[self.person_set])
-        n = np.bincount(ratings.image)
+
+        everyone = np.ones(self.length.shape)
+        plain = self.given @ everyone / self.n
         squares = float(np.sum(z * z))
-        within = squares - np.sum(np.bincount(ratings.image, z) ** 2 / n)
-        self.noise = float(
-            np.clip(within / max(len(z) - len(n), 1) * len(z) / squares, *NOISE_SHARES)
-        )
+        within = (squares - np.sum(self.n * plain**2)) / max(len(z) - len(plain), 1)
+        self.noise = float(np.clip(within * len(z) / squares, *NOISE_SHARES))
+        # The squares of the lists' means, had the lists been drawn at random.
+        shortfall = 1 / self.length - 1 / self.size[self.person_set]
+        self.chance = (1 - self.noise) * (self.over_people @ shortfall) + 1e-12
 
-    def place(self) -> tuple[Floats, Floats]:
-        """The mean and the SD of each participant's list, as a column."""
-        scores = np.zeros((len(self.image_set), 1))
-        return self._solve(scores, np.ones((len(self.person_set), 1)), scores)
+        self.scores = self._solve(plain, everyone, 0)
+        self.mean, self.sd, _ = self._describe(self.scores)
 
-    def _solve(self, scores: Floats, weight: Floats, jitter: Floats) -> tuple[Floats, Floats]:
+    def adjusted(self) -> Standardised:
+        """The z-scores that each participant would have had from rating all of the images."""
+        person = self.usable.ratings.participant
+        z = self.mean[:, 0][person] + self.sd[:, 0][person] * self.usable.z
+        return replace(self.usable, z=z, is_adjusted=True)
+
+    def passed_on(self) -> Floats:
+        """The variance that each score takes from the errors in its raters' lists.
+
+        Those raters share it, so it does not show in how their z-scores differ. It is found by
+        weighting the participants at random (the Bayesian bootstrap of Rubin, 1981).
+        """
+        random = np.random.default_rng(0)
+        resamples = int(np.clip(RATINGS_RESAMPLED // len(self.usable.z), *RESAMPLES))
+        weight = random.exponential(size=(len(self.length), resamples))
+        prior = random.normal(size=(len(self.n), resamples))
+        mean, sd, _ = self._describe(self._solve(self.scores, weight, prior))
+        moved = (self.seen @ (mean - self.mean) + self.given @ (sd - self.sd)) / self.n
+        # The weighted mean of n values varies by (n - 1) / (n + 1) of what a fresh mean would.
+        n = np.maximum(self.n[:, 0], 2)
+        return np.asarray(np.mean(moved**2, axis=1) * (n + 1) / (n - 1))
+
+    def _solve(self, scores: Floats, weight: Floats, prior: Floats | int) -> Floats:
+        """The images' weighted means, pulled towards 0, or in a resample towards `prior`."""
         n = self.seen @ weight
-        previous, run = scores, np.zeros(scores.shape[1])
+        limit = TOLERANCE * math.sqrt(self.noise / self.n.mean())
+        previous, run = scores, np.zeros(weight.shape[1])
         for _ in range(MOST_ITERATIONS):
-            mean, sd, pull = self._lists(scores)
+            mean, sd, pull = self._describe(scores)
             total = self.seen @ (weight * mean) + self.given @ (weight * sd)
-            new = (total + np.sqrt(pull * self.noise) * jitter) / (n + pull)
-            new -= (self.images_in @ new / self.size)[self.image_set]
+            new = (total + np.sqrt(pull * self.noise) * prior) / (n + pull)
+            new -= (self.over_images @ new / self.size)[self.image_set]
             step, move = new - scores, new - previous
-            if np.abs(step).max() < TOLERANCE:
+            if np.mean(step * step) < limit**2:
                 break
+            # Nesterov's momentum, begun anew when it overshoots, for lists that few images link.
             run = np.where(np.sum(n * step * move, axis=0) > 0, run + 1, 0)
             scores, previous = new + run / (run + 3) * move, new
-        return mean, sd
+        return np.asarray(new)
 
-    def _lists(self, scores: Floats) -> tuple[Floats, Floats, Floats]:
+    def _describe(self, scores: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each list's mean and SD, and the pull towards 0 on each image, in ratings."""
         squares = scores * scores
-        variance = self.images_in @ squares / (self.size - 1)
         mean = self.seen.T @ scores / self.length
         spread = (self.seen.T @ squares - self.length * mean**2) / (self.length - 1)
-        # A person's SD over all the images is 1. What the scores leave of that is their noise.
+        # A person's variance over all the images is 1. What the scores leave of that is noise.
+        variance = self.over_images @ squares / (self.size - 1)
         whole = np.maximum(variance, 1)
-        sd = np.sqrt(
-            np.maximum(spread + (whole - variance)[self.person_set], 0) / whole[self.person_set]
-        )
-        expected = (1 - self.noise) * self.chance + 1e-12
-        unequal = np.maximum(self.people_in @ mean**2 / expected, 1)
-        pull = self.noise / (1 - self.noise) / unequal
-        return mean, sd, pull[self.image_set]
+        with_noise = np.maximum(spread + (whole - variance)[self.person_set], 0)
+        sd = np.sqrt(with_noise / whole[self.person_set])
+        # The pull keeps a few ratings' noise from passing for a difference between lists. It
+        # fades as the lists prove to differ by more than chance.
+        unequal = np.maximum(self.over_people @ mean**2 / self.chance, 1)
+        return mean, sd, (self.noise / (1 - self.noise) / unequal)[self.image_set]

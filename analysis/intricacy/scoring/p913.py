@@ -5,14 +5,15 @@ Simple Model for Subject Behavior in Subjective Experiments". Noisy raters get l
 someone who happened to see only complex images is not taken for a high rater.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from intricacy.scoring.design import matrix
+from intricacy.scoring.fitted import Estimate
 from intricacy.scoring.groups import Floats, ratio
 from intricacy.scoring.ratings import Ratings
-from intricacy.scoring.scores import Estimate, Scores, t_quantile
+from intricacy.scoring.scores import Scores, t_quantile
 from intricacy.scoring.standardise import standardise
 
 MOST_ITERATIONS = 5000
@@ -38,7 +39,14 @@ def rater_model(ratings: Ratings) -> RaterModel:
     mean_rating = np.bincount(image, value) / n
     score, bias, noise, weight = _solve(ratings, mean_rating) if len(ratings) else (value,) * 4
 
-    margin = _margins(ratings, value - score[image] - bias[person], weight)
+    unbiased = value - bias[person]
+    residual = unbiased - score[image]
+    share = weight[person] / np.bincount(image, weight[person])[image]  # in its image's score
+    variance, degrees = _errors(ratings, residual, weight, share)
+    margin = np.where(n > 1, _margins(variance, degrees, bias), np.nan)
+    influence = n[image] * share * residual
+    shown = ratio(np.bincount(image, influence**2), n * (n - 1))
+    hidden = float(np.mean((variance - shown)[n > 1])) if degrees else 0.0
     scores = Scores(
         images=list(ratings.images),
         n=n,
@@ -54,7 +62,9 @@ def rater_model(ratings: Ratings) -> RaterModel:
     )
     return RaterModel(
         scores,
-        usable,
+        replace(usable, z=unbiased, weight=weight, is_adjusted=True),
+        score[image] + influence,
+        hidden,
         dict(zip(ratings.participants, bias.tolist(), strict=True)),
         dict(zip(ratings.participants, noise.tolist(), strict=True)),
     )
@@ -96,8 +106,24 @@ def _solve(ratings: Ratings, score: Floats) -> tuple[Floats, Floats, Floats, Flo
     return projected + centre + shift, bias - shift, noise, weight
 
 
-def _margins(ratings: Ratings, residual: Floats, weight: Floats) -> Floats:
+def _margins(variance: Floats, degrees: int, bias: Floats) -> Floats:
     """Half the width of each score's 95% interval.
+
+    Other raters would have another mean bias, which would move all of the scores alike.
+    """
+    if not degrees:
+        return variance
+    level = bias.var(ddof=1) / len(bias)
+    total = variance + level
+    # Satterthwaite's degrees of freedom for a sum of two variances.
+    joint = ratio(total**2, variance**2 / degrees + level**2 / (len(bias) - 1))
+    return t_quantile(np.nan_to_num(joint, nan=1).round().astype(np.intp)) * np.sqrt(total)
+
+
+def _errors(
+    ratings: Ratings, residual: Floats, weight: Floats, share: Floats
+) -> tuple[Floats, int]:
+    """The variance of each score among these raters, and its degrees of freedom.
 
     The recommendation's own formula takes each rater's noise and bias as known, which makes the
     interval far too narrow wherever the design is sparse.
@@ -107,19 +133,17 @@ def _margins(ratings: Ratings, residual: Floats, weight: Floats) -> Floats:
     person, image = ratings.participant, ratings.image
     rated, n = np.bincount(person), np.bincount(image)
     shared = n[image] > 1
-    share = weight[person] / np.bincount(image, weight[person])[image]  # in its image's score
     # A residual is too small by the pull of its own rating on the score, and on the bias.
     squares = np.bincount(person[shared], (residual[shared] / (1 - share[shared])) ** 2, len(rated))
     degrees = np.bincount(person[shared], minlength=len(rated)) * (1 - 1 / rated)
     if not degrees.any():
-        return np.full(len(n), np.nan)
+        return np.full(len(n), np.nan), 0
     # A bad rater should not widen every interval, but a weight from few ratings is mostly luck.
     influence = (np.bincount(person, share) / rated) ** (rated / (rated + PRIOR_RATINGS))
     pooled = np.sum(influence * squares) / np.sum(influence * degrees)
     variance = (squares + PRIOR_RATINGS * pooled) / (degrees + PRIOR_RATINGS)
     with threadpool_limits(1):  # more threads only wait for each other, and change the last bits
-        error = np.sqrt(_score_variance(ratings, weight, share, variance))
-    return t_quantile(np.where(n > 1, int(degrees.sum()), 0)) * error
+        return _score_variance(ratings, weight, share, variance), int(degrees.sum())
 
 
 def _score_variance(ratings: Ratings, weight: Floats, share: Floats, variance: Floats) -> Floats:

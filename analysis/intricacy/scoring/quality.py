@@ -1,16 +1,17 @@
 """Signs of how carefully each participant answered. They inform a decision, and exclude nobody."""
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from itertools import compress
 
 import numpy as np
 
-from intricacy.scoring.estimators import DEFAULT_ESTIMATOR
-from intricacy.scoring.groups import Floats, Groups, Mask, ratio
+from intricacy.scoring.estimators import DEFAULT_ESTIMATOR, on_one_scale
+from intricacy.scoring.fitted import Estimate
+from intricacy.scoring.groups import Codes, Floats, Groups, Mask, ratio
 from intricacy.scoring.ratings import Ratings
-from intricacy.scoring.standardise import FEWEST_IMAGES, standardise
+from intricacy.scoring.standardise import FEWEST_IMAGES, Standardised
 
 FEWEST_PAIRS = 5  # a correlation of fewer says next to nothing
 CONSTANT_SHARE = 0.9
@@ -30,7 +31,7 @@ class Quality:
 
     participant: str
     images: int
-    agreement: float | None  # Pearson's r with the mean z-score of everyone else
+    agreement: float | None  # Pearson's r with the mean of everyone else, on the scores' scale
     repeats: int
     consistency: float | None  # Pearson's r between the two showings of repeated images
     repeat_difference: float | None  # their mean absolute difference
@@ -43,16 +44,25 @@ def participant_quality(
     excluded: Collection[str] = (),
     *,
     only_flagged: bool = False,
-    estimator: str = DEFAULT_ESTIMATOR,
+    estimator: str | Estimate = DEFAULT_ESTIMATOR,
 ) -> list[Quality]:
     """One entry per participant who has a rating, sorted by name.
 
-    The `excluded` are compared with the others, but nobody is compared with them.
+    The `excluded` are compared with the others, but nobody is compared with them. In place of an
+    estimator's name, its `Estimate` from those who are not excluded saves computing that again.
     """
     size = len(ratings.participants)
     first = ratings.first_showings()
     people = Groups(first.participant, size)
-    agreement, disagrees = _agreement(first, set(excluded))
+    names = set(excluded)
+    is_excluded = np.array([name in names for name in ratings.participants], dtype=bool)
+    outside = is_excluded[first.participant]
+    if isinstance(estimator, Estimate):
+        counted = estimator.usable
+    else:
+        counted = on_one_scale(first.select(~outside) if names else first, estimator)
+    agreement, compared = _agreement(counted, first.select(outside))
+    disagrees = _disagrees(agreement, compared, ~is_excluded)
 
     later, earlier = ratings.repeats
     repeaters = Groups(ratings.participant[later], size)
@@ -85,27 +95,42 @@ def _or_none(values: Floats) -> list[float | None]:
     return [None if math.isnan(value) else value for value in values.tolist()]
 
 
-def _agreement(first: Ratings, excluded: set[str]) -> tuple[Floats, Mask]:
-    """Each person's correlation with the others, and whether it is clearly below the typical."""
-    usable = standardise(first)
-    ratings, z = usable.ratings, usable.z
-    counted = np.array([name not in excluded for name in ratings.participants], dtype=bool)
-    counts = counted[ratings.participant]
-    images = Groups(ratings.image[counts], len(ratings.images))
+def _agreement(counted: Standardised, excluded: Ratings) -> tuple[Floats, Codes]:
+    """Each person's correlation with the others, and over how many images, coded as `excluded`."""
+    ratings, z = counted.ratings, counted.z
+    image = _positions(ratings.images, excluded.images)[ratings.image]
+    person = _positions(ratings.participants, excluded.participants)[ratings.participant]
+    weight = np.ones(len(z)) if counted.weight is None else counted.weight[ratings.participant]
+    images = Groups(image, len(excluded.images))
+    sums, weights = images.sum(weight * z), images.sum(weight)
     # Someone's own rating stays out of the mean, or a small group would seem to agree.
-    others = ratio(
-        images.sum(z[counts])[ratings.image] - z * counts, images.count[ratings.image] - counts
+    others = np.concatenate(
+        [
+            ratio(sums[image] - weight * z, (weights[image] - weight) * (images.count > 1)[image]),
+            ratio(sums, weights)[excluded.image],
+        ]
     )
     shared = ~np.isnan(others)
-    people = Groups(ratings.participant[shared], len(ratings.participants))
-    agreement = _correlation(people, z[shared], others[shared])
+    own = np.concatenate([ratings.value, excluded.value])[shared]
+    people = Groups(
+        np.concatenate([person, excluded.participant])[shared], len(excluded.participants)
+    )
+    return _correlation(people, own, others[shared]), people.count
 
-    known = agreement[counted & ~np.isnan(agreement)]
+
+def _positions(names: Sequence[str], among: Sequence[str]) -> Codes:
+    codes = {name: code for code, name in enumerate(among)}
+    return np.fromiter(map(codes.__getitem__, names), np.intp, len(names))
+
+
+def _disagrees(agreement: Floats, images: Codes, counts: Mask) -> Mask:
+    """Whether each person's agreement is clearly below the typical."""
+    known = agreement[counts & ~np.isnan(agreement)]
     typical = Groups(np.zeros(len(known), np.intp), 1).median(known)[0]
     # Fisher's one-sided 99% bound, so that bad luck on a short list of images raises no flag.
-    margin = 2.326 * np.sqrt(ratio(np.ones(people.size), people.count - 3))
+    margin = 2.326 * np.sqrt(ratio(np.ones(len(images)), images - 3))
     at_best = np.tanh(np.arctanh(np.clip(agreement, -0.999999, 0.999999)) + margin)
-    return agreement, (agreement < typical - AGREEMENT_SHORTFALL) & (at_best < typical)
+    return np.asarray((agreement < typical - AGREEMENT_SHORTFALL) & (at_best < typical))
 
 
 def _correlation(groups: Groups, x: Floats, y: Floats) -> Floats:

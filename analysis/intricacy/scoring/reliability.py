@@ -2,20 +2,23 @@
 
 import math
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from intricacy.scoring.design import linked_sets
 from intricacy.scoring.estimators import DEFAULT_ESTIMATOR, OUTLIER_SD, estimate
+from intricacy.scoring.fitted import Estimate
 from intricacy.scoring.groups import Codes
 from intricacy.scoring.halves import noise_ratio
 from intricacy.scoring.icc import intraclass_correlations
+from intricacy.scoring.lists import Lists
 from intricacy.scoring.ratings import Ratings
-from intricacy.scoring.scores import Estimate
+from intricacy.scoring.standardise import Standardised
 
 TARGET = 0.9
 FEWEST_SHARED_IMAGES = 5
+UNDISTORTED = 0.98
 UNEQUAL_LISTS = (
     "Participants saw lists of images that differ in complexity, and plain z-scores erase that "
     "difference, however reliable they are. The adjusted estimator allows for it."
@@ -52,12 +55,16 @@ def reliability(
 def reliability_of(found: Estimate) -> Reliability | None:
     from scipy.special import fdtri
 
-    usable = found.usable.canonical()
+    usable = replace(found.usable, z=found.pseudovalues).canonical()
     per_image = np.bincount(usable.ratings.image)
     shared = per_image[per_image > 1]
     if len(shared) < FEWEST_SHARED_IMAGES or (noise := noise_ratio(usable)) is None:
         return None
-    split_half = 1 / (1 + noise * float(np.mean(1 / per_image)))
+    # Both halves have the hidden errors, and would pass them off as differences between images.
+    size = float(np.mean(1 / per_image))
+    hidden = found.hidden / float(found.scores.score.var(ddof=1))
+    split_half = min(max(1 / (1 + noise * size) - hidden, 0), 1)
+    noise = (1 / split_half - 1) / size if split_half else math.inf
 
     # Feldt (1965) treats the ratio of signal to noise as an F statistic. It is applied at the size
     # of the images that were rated more than once, since only those tell of agreement.
@@ -65,10 +72,12 @@ def reliability_of(found: Estimate) -> Reliability | None:
     statistic = 1 + raters / noise if noise else math.inf
     degrees = len(shared) - 1, (len(shared) - 1) * (raters - 1)
     signals = [(statistic / float(fdtri(*degrees, tail)) - 1) / raters for tail in (0.975, 0.025)]
-    low, high = (1 / (1 + float(np.mean(1 / per_image)) / s) if s > 0 else 0.0 for s in signals)
+    low, high = (1 / (1 + size / s) if s > 0 else 0.0 for s in signals)
 
     single, average = intraclass_correlations(usable.ratings)
     sets = int(linked_sets(usable.ratings)[0].max()) + 1
+    undistorted = _undistorted(found.usable)
+    ceiling = math.sqrt(min(split_half, undistorted))
     return Reliability(
         participants=usable.participants,
         images=len(per_image),
@@ -78,10 +87,26 @@ def reliability_of(found: Estimate) -> Reliability | None:
         split_half_high=high,
         icc_single=single,
         icc_average=average,
-        ceiling=math.sqrt(split_half) if low > 0 and sets == 1 else None,
+        ceiling=ceiling if low > 0 and sets == 1 else None,
         more_participants=_more_needed(noise, per_image, usable.participants) if low > 0 else None,
         separate_sets=sets,
+        unequal_lists=undistorted < min(low, UNDISTORTED),
     )
+
+
+def _undistorted(usable: Standardised) -> float:
+    """The share of variance that mean z-scores have in common with adjusted ones.
+
+    New participants with the same lists would reproduce the rest, but it is not in the images.
+    """
+    if usable.is_adjusted or usable.is_complete:
+        return 1.0
+    plain = usable.canonical()
+    image = plain.ratings.image
+    means = [
+        np.bincount(image, z) / np.bincount(image) for z in (plain.z, Lists(plain).adjusted().z)
+    ]
+    return float(np.corrcoef(means)[0, 1] ** 2)
 
 
 def _more_needed(noise: float, per_image: Codes, participants: int) -> int:

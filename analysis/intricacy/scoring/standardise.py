@@ -18,6 +18,9 @@ class Standardised:
     z: Floats
     participants: int
     left_out: dict[str, str]  # participant: reason
+    weight: Floats | None = None  # of each participant, if they do not count alike
+    is_adjusted: bool = False  # for which images each participant saw
+    is_canonical: bool = False
 
     @property
     def is_complete(self) -> bool:
@@ -30,6 +33,8 @@ class Standardised:
         Whatever is computed from these, random splits included, is the same for any order of the
         rows and any names of the participants. Rows run by image, then by participant.
         """
+        if self.is_canonical:
+            return self
         ratings = self.ratings
         images = ratings.images_by_name
         image = _ranks(images, len(ratings.images))[ratings.image]
@@ -48,7 +53,7 @@ class Standardised:
             image[rows],
             ratings.value[rows],
         )
-        return replace(self, ratings=renumbered, z=self.z[rows])
+        return replace(self, ratings=renumbered, z=self.z[rows], is_canonical=True)
 
 
 def standardise(ratings: Ratings) -> Standardised:

@@ -3,41 +3,94 @@
 import numpy as np
 
 from intricacy.errors import InputError
-from intricacy.scoring.groups import Groups
-from intricacy.scoring.scores import Estimate, Scores, t_quantile
+from intricacy.scoring.fitted import Estimate
+from intricacy.scoring.groups import Floats, Groups, Mask, ratio
+from intricacy.scoring.scores import Scores, t_quantile
 from intricacy.scoring.standardise import Standardised
 
 ROUNDING = 1e-12  # z-scores closer than this are equal, and neither is an outlier
+NEAR = 2.5  # standard errors of the outlier limit, within which a z-score could fall on either side
+CLOSE_CALLS = 1.5  # their weight in an interval, set by `benchmarks.score_intervals`
 
 
-def mean_zscores(usable: Standardised, outlier_sd: float) -> Estimate:
+def mean_zscores(
+    usable: Standardised, outlier_sd: float, passed_on: Floats | None = None
+) -> Estimate:
+    """`passed_on` is the variance of any error that an image's z-scores have in common."""
     if not outlier_sd >= 1:  # any narrower, and an image could lose all of its ratings
         raise InputError(f"The outlier limit must be at least 1 SD, not {outlier_sd}.")
     ratings, z = usable.ratings, usable.z
+    image, value = ratings.image, ratings.value
 
-    shown = Groups(ratings.image, len(ratings.images))
-    distance = np.abs(shown.centre(z))
-    sd = shown.sd(distance)
+    shown = Groups(image, len(ratings.images))
+    centred = shown.centre(z)
+    sd = shown.sd(centred)
     limit = np.multiply(outlier_sd, sd, out=np.zeros(shown.size), where=sd > 0) + ROUNDING
-    keep = distance <= limit[ratings.image]
-    kept = Groups(ratings.image[keep], shown.size)
+    keep = np.abs(centred) <= limit[image]
+    dropped = Groups(image[~keep], shown.size)
+    n = shown.count - dropped.count
+    score = ratio(shown.sum(z * keep), n)
 
+    influence, close_calls = _influence(shown, centred, sd, keep, outlier_sd)
+    variance = shown.sd(influence) ** 2 / shown.count + CLOSE_CALLS * close_calls**2
+    margin = t_quantile(shown.count - 1) * np.sqrt(
+        variance + (0 if passed_on is None else passed_on)
+    )
+
+    total = shown.sum(value)
+    mean = ratio(total, shown.count)
     order = ratings.images_by_name
-    n, total = kept.count[order], shown.count[order]
-    mean = kept.mean(z[keep])[order]
-    # The spread of what trimming leaves is too small, and would flatter the interval.
-    margin = t_quantile(total - 1) * sd[order] / np.sqrt(n)
     scores = Scores(
         images=[ratings.images[code] for code in order.tolist()],
-        n=n,
-        outliers=total - n,
-        score=mean,
-        mean_rating=kept.mean(ratings.value[keep])[order],
-        ci_low=mean - margin,
-        ci_high=mean + margin,
-        mean=shown.mean(ratings.value)[order],
-        sd=shown.sd(shown.centre(ratings.value))[order],
+        n=n[order],
+        outliers=dropped.count[order],
+        score=score[order],
+        mean_rating=ratio(total - dropped.sum(value[~keep]), n)[order],
+        ci_low=(score - margin)[order],
+        ci_high=(score + margin)[order],
+        mean=mean[order],
+        sd=shown.sd(value - mean[image])[order],
         participants=usable.participants,
         left_out=usable.left_out,
     )
-    return Estimate(scores, usable)
+    return Estimate(
+        scores,
+        usable,
+        score[image] + influence,
+        0.0 if passed_on is None else float(passed_on.mean()),
+    )
+
+
+def _influence(
+    shown: Groups, centred: Floats, sd: Floats, keep: Mask, width: float
+) -> tuple[Floats, Floats]:
+    """Each z-score's influence on its image's score, and what each score owes to close calls.
+
+    A z-score acts directly, if it is kept. It also moves the mean and the SD, and so the limits,
+    which then take in or drop the z-scores that lie near them. The close calls are the difference
+    from a score in which those near a limit count in part.
+    """
+    image, count = shown.codes, np.maximum(shown.count, 1)
+    # None of n values can lie more than (n - 1) / sqrt(n) SDs from their mean.
+    can_drop = ((count - 1) / np.sqrt(count) > width) & (sd > ROUNDING)
+    if not can_drop.any():
+        return centred, np.zeros(shown.size)
+    sd = np.where(can_drop, sd, 1)
+    limit, reach = width * sd, NEAR * sd * np.sqrt((1 + width**2 / 2) / count)
+
+    rows = np.flatnonzero(np.abs(centred) > np.where(can_drop, limit - reach, np.inf)[image])
+    outer, far, is_out = Groups(image[rows], shown.size), centred[rows], ~keep[rows]
+    past = (np.abs(far) - limit[outer.codes]) / reach[outer.codes]  # near a limit from -1 to 1
+    n = count - outer.sum(is_out * 1.0)
+    shift = -outer.sum(far * is_out) / n  # from the mean to the score
+    out = np.minimum((1 + past) / 2, 1)
+    close_calls = shift + outer.sum(far * out) / (count - outer.sum(out))
+
+    # How fast the sum of what is kept changes as a limit moves outwards.
+    slope = (past < 1) * (far - shift[outer.codes]) / (2 * reach[outer.codes])
+    by_mean = outer.sum(slope * np.sign(far)) / n
+    by_variance = outer.sum(slope) * width / (2 * sd * n)
+    influence = (centred - shift[image]) * keep * (count / n)[image]
+    influence += centred * (by_mean[image] + centred * by_variance[image])
+    influence -= (by_variance * sd**2 * (count - 1) / count)[image]
+    return influence, close_calls
