@@ -8,8 +8,9 @@ from intricacy.scoring.ratings import Ratings
 from intricacy.scoring.scores import Scores
 from intricacy.scoring.standardise import Standardised, standardise
 from intricacy.scoring.zscores import mean_zscores
+from intricacy.versions import SCORING_VERSION
 
-VERSION = 2  # raise it whenever the same ratings would give other scores
+VERSION = SCORING_VERSION
 OUTLIER_SD = 2.0
 ESTIMATORS = ("adjusted", "zscore", "p913")
 DEFAULT_ESTIMATOR = "adjusted"
@@ -41,7 +42,7 @@ def estimate(
     if estimator == "p913":
         return rater_model(ratings)
     usable, lists = _zscores(ratings, estimator)
-    return mean_zscores(usable, outlier_sd, lists.passed_on() if lists else None)
+    return mean_zscores(usable, outlier_sd, lists.feedback() if lists else None)
 
 
 def on_one_scale(ratings: Ratings, estimator: str) -> Standardised:

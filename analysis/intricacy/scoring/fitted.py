@@ -16,4 +16,5 @@ class Estimate:
     pseudovalues: Floats
     # The mean variance of the scores' errors which that scatter does not show, because the
     # participants were put on one scale with each other's help.
-    hidden: float
+    hidden: float = 0.0
+    stretch: float = 0.0  # as in `Feedback`

@@ -12,19 +12,18 @@ import numpy as np
 
 from intricacy.scoring.design import linked_sets, matrix
 from intricacy.scoring.groups import Floats
+from intricacy.scoring.nudging import NUDGE, Feedback, nudges
 from intricacy.scoring.standardise import Standardised
 
 MOST_ITERATIONS = 1000
 TOLERANCE = 1e-3  # of a score's standard error
 NOISE_SHARES = 1e-6, 0.95  # the least and the most of a rating's variance
-RESAMPLES = 4, 100  # the fewest and the most
-RATINGS_RESAMPLED = 2_000_000  # in all, if that allows the fewest
 
 
 class Lists:
     """The lists of some canonical ratings. Sets that nobody links are each a study of their own.
 
-    Arrays have a row for each image, participant or set, and a column for each resample.
+    Arrays have a row for each image, participant or set, and a column for each refit.
     """
 
     def __init__(self, usable: Standardised) -> None:
@@ -61,30 +60,33 @@ class Lists:
         z = self.mean[:, 0][person] + self.sd[:, 0][person] * self.usable.z
         return replace(self.usable, z=z, is_adjusted=True)
 
-    def passed_on(self) -> Floats:
-        """The variance that each score takes from the errors in its raters' lists.
-
-        Those raters share it, so it does not show in how their z-scores differ. It is found by
-        weighting the participants at random (the Bayesian bootstrap of Rubin, 1981).
-        """
+    def feedback(self) -> Feedback:
+        """The errors of the lists' means and SDs, as they reach the scores."""
         random = np.random.default_rng(0)
-        resamples = int(np.clip(RATINGS_RESAMPLED // len(self.usable.z), *RESAMPLES))
-        weight = random.exponential(size=(len(self.length), resamples))
-        prior = random.normal(size=(len(self.n), resamples))
+        weight = nudges(self.usable.ratings, random)
+        prior = NUDGE * random.normal(size=(len(self.n), weight.shape[1]))
         mean, sd, _ = self._describe(self._solve(self.scores, weight, prior))
-        moved = (self.seen @ (mean - self.mean) + self.given @ (sd - self.sd)) / self.n
-        # The weighted mean of n values varies by (n - 1) / (n + 1) of what a fresh mean would.
-        n = np.maximum(self.n[:, 0], 2)
-        return np.asarray(np.mean(moved**2, axis=1) * (n + 1) / (n - 1))
+        n = self.seen @ weight
+        scores = self._totals(self.mean, self.sd) / self.n
+        return Feedback.of(
+            scores[:, 0],
+            self._totals(weight * mean, weight * sd) / n - scores,
+            self._totals(weight * self.mean, weight * self.sd) / n - scores,
+            self.n[:, 0],
+        )
+
+    def _totals(self, mean: Floats, sd: Floats) -> Floats:
+        """Each image's sum of z-scores, after giving the lists these means and SDs."""
+        return np.asarray(self.seen @ mean + self.given @ sd)
 
     def _solve(self, scores: Floats, weight: Floats, prior: Floats | int) -> Floats:
-        """The images' weighted means, pulled towards 0, or in a resample towards `prior`."""
+        """The images' weighted means, pulled towards 0, or in a refit towards `prior`."""
         n = self.seen @ weight
         limit = TOLERANCE * math.sqrt(self.noise / self.n.mean())
         previous, run = scores, np.zeros(weight.shape[1])
         for _ in range(MOST_ITERATIONS):
             mean, sd, pull = self._describe(scores)
-            total = self.seen @ (weight * mean) + self.given @ (weight * sd)
+            total = self._totals(weight * mean, weight * sd)
             new = (total + np.sqrt(pull * self.noise) * prior) / (n + pull)
             new -= (self.over_images @ new / self.size)[self.image_set]
             step, move = new - scores, new - previous

@@ -14,11 +14,12 @@ from intricacy.scoring.halves import noise_ratio
 from intricacy.scoring.icc import intraclass_correlations
 from intricacy.scoring.lists import Lists
 from intricacy.scoring.ratings import Ratings
+from intricacy.scoring.reliability_interval import interval
 from intricacy.scoring.standardise import Standardised
 
 TARGET = 0.9
 FEWEST_SHARED_IMAGES = 5
-UNDISTORTED = 0.98
+UNDISTORTED = 0.95  # the least share of the scores' variance that needs no warning
 UNEQUAL_LISTS = (
     "Participants saw lists of images that differ in complexity, and plain z-scores erase that "
     "difference, however reliable they are. The adjusted estimator allows for it."
@@ -53,31 +54,21 @@ def reliability(
 
 
 def reliability_of(found: Estimate) -> Reliability | None:
-    from scipy.special import fdtri
-
     usable = replace(found.usable, z=found.pseudovalues).canonical()
     per_image = np.bincount(usable.ratings.image)
-    shared = per_image[per_image > 1]
-    if len(shared) < FEWEST_SHARED_IMAGES or (noise := noise_ratio(usable)) is None:
+    is_shared = np.count_nonzero(per_image > 1) >= FEWEST_SHARED_IMAGES
+    if not is_shared or (noise := noise_ratio(usable)) is None:
         return None
     # Both halves have the hidden errors, and would pass them off as differences between images.
-    size = float(np.mean(1 / per_image))
-    hidden = found.hidden / float(found.scores.score.var(ddof=1))
-    split_half = min(max(1 / (1 + noise * size) - hidden, 0), 1)
+    size, spread = float(np.mean(1 / per_image)), float(found.scores.score.var(ddof=1))
+    hidden = found.hidden / spread if spread else 0.0
+    split_half = min(max(1 / (1 + noise * size) - hidden, 0.0), 1.0)
     noise = (1 / split_half - 1) / size if split_half else math.inf
-
-    # Feldt (1965) treats the ratio of signal to noise as an F statistic. It is applied at the size
-    # of the images that were rated more than once, since only those tell of agreement.
-    raters = 1 / float(np.mean(1 / shared))
-    statistic = 1 + raters / noise if noise else math.inf
-    degrees = len(shared) - 1, (len(shared) - 1) * (raters - 1)
-    signals = [(statistic / float(fdtri(*degrees, tail)) - 1) / raters for tail in (0.975, 0.025)]
-    low, high = (1 / (1 + size / s) if s > 0 else 0.0 for s in signals)
+    low, high = interval(usable, noise, hidden, found.stretch)
 
     single, average = intraclass_correlations(usable.ratings)
     sets = int(linked_sets(usable.ratings)[0].max()) + 1
-    undistorted = _undistorted(found.usable)
-    ceiling = math.sqrt(min(split_half, undistorted))
+    undistorted = _undistorted(found.usable) if low > 0 else 1.0
     return Reliability(
         participants=usable.participants,
         images=len(per_image),
@@ -87,7 +78,7 @@ def reliability_of(found: Estimate) -> Reliability | None:
         split_half_high=high,
         icc_single=single,
         icc_average=average,
-        ceiling=ceiling if low > 0 and sets == 1 else None,
+        ceiling=math.sqrt(min(split_half, undistorted)) if low > 0 and sets == 1 else None,
         more_participants=_more_needed(noise, per_image, usable.participants) if low > 0 else None,
         separate_sets=sets,
         unequal_lists=undistorted < min(low, UNDISTORTED),
@@ -102,10 +93,8 @@ def _undistorted(usable: Standardised) -> float:
     if usable.is_adjusted or usable.is_complete:
         return 1.0
     plain = usable.canonical()
-    image = plain.ratings.image
-    means = [
-        np.bincount(image, z) / np.bincount(image) for z in (plain.z, Lists(plain).adjusted().z)
-    ]
+    image, adjusted = plain.ratings.image, Lists(plain).adjusted()
+    means = [np.bincount(image, each.z) / np.bincount(image) for each in (plain, adjusted)]
     return float(np.corrcoef(means)[0, 1] ** 2)
 
 

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from intricacy.scoring.groups import Codes, Floats
-from intricacy.scoring.standardise import Standardised
 
 COLUMNS = (
     *("image", "n", "outliers", "score", "mean_rating", "ci_low", "ci_high"),
@@ -39,14 +38,6 @@ class Scores:
         """The table under `COLUMNS`."""
         columns = (getattr(self, name).tolist() for name in COLUMNS[1:])
         return zip(self.images, *columns, strict=True)
-
-
-@dataclass(frozen=True, eq=False)
-class Estimate:
-    """Scores, with what their reliability is found from."""
-
-    scores: Scores
-    usable: Standardised
 
 
 def t_quantile(degrees: Codes) -> Floats:

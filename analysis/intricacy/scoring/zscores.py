@@ -5,18 +5,19 @@ import numpy as np
 from intricacy.errors import InputError
 from intricacy.scoring.fitted import Estimate
 from intricacy.scoring.groups import Floats, Groups, Mask, ratio
+from intricacy.scoring.nudging import Feedback
 from intricacy.scoring.scores import Scores, t_quantile
 from intricacy.scoring.standardise import Standardised
 
 ROUNDING = 1e-12  # z-scores closer than this are equal, and neither is an outlier
 NEAR = 2.5  # standard errors of the outlier limit, within which a z-score could fall on either side
-CLOSE_CALLS = 1.5  # their weight in an interval, set by `benchmarks.score_intervals`
+CLOSE_CALLS = 3.5  # their weight in an interval, set by `benchmarks.score_intervals`
 
 
 def mean_zscores(
-    usable: Standardised, outlier_sd: float, passed_on: Floats | None = None
+    usable: Standardised, outlier_sd: float, feedback: Feedback | None = None
 ) -> Estimate:
-    """`passed_on` is the variance of any error that an image's z-scores have in common."""
+    """`feedback` is that of any adjustment that was made to the z-scores."""
     if not outlier_sd >= 1:  # any narrower, and an image could lose all of its ratings
         raise InputError(f"The outlier limit must be at least 1 SD, not {outlier_sd}.")
     ratings, z = usable.ratings, usable.z
@@ -32,10 +33,10 @@ def mean_zscores(
     score = ratio(shown.sum(z * keep), n)
 
     influence, close_calls = _influence(shown, centred, sd, keep, outlier_sd)
+    feedback = feedback or Feedback(1, np.zeros(shown.size), 0)
+    influence *= feedback.gain
     variance = shown.sd(influence) ** 2 / shown.count + CLOSE_CALLS * close_calls**2
-    margin = t_quantile(shown.count - 1) * np.sqrt(
-        variance + (0 if passed_on is None else passed_on)
-    )
+    margin = t_quantile(shown.count - 1) * np.sqrt(variance + feedback.passed_on)
 
     total = shown.sum(value)
     mean = ratio(total, shown.count)
@@ -53,12 +54,8 @@ def mean_zscores(
         participants=usable.participants,
         left_out=usable.left_out,
     )
-    return Estimate(
-        scores,
-        usable,
-        score[image] + influence,
-        0.0 if passed_on is None else float(passed_on.mean()),
-    )
+    hidden = float(feedback.passed_on.sum()) / max(shown.size, 1)
+    return Estimate(scores, usable, score[image] + influence, hidden, feedback.stretch)
 
 
 def _influence(
@@ -86,11 +83,13 @@ def _influence(
     out = np.minimum((1 + past) / 2, 1)
     close_calls = shift + outer.sum(far * out) / (count - outer.sum(out))
 
-    # How fast the sum of what is kept changes as a limit moves outwards.
-    slope = (past < 1) * (far - shift[outer.codes]) / (2 * reach[outer.codes])
-    by_mean = outer.sum(slope * np.sign(far)) / n
-    by_variance = outer.sum(slope) * width / (2 * sd * n)
+    # How fast the score changes as a limit moves outwards, and so with the mean and the variance.
+    slope = (past < 1) * (far - shift[outer.codes]) / (2 * reach * n)[outer.codes]
+    with_mean, with_variance = slope * np.sign(far), slope * (width / (2 * sd))[outer.codes]
+    squares = centred**2 - (sd**2 * (count - 1) / count)[image]
     influence = (centred - shift[image]) * keep * (count / n)[image]
-    influence += centred * (by_mean[image] + centred * by_variance[image])
-    influence -= (by_variance * sd**2 * (count - 1) / count)[image]
-    return influence, close_calls
+    influence += centred * outer.sum(with_mean)[image] + squares * outer.sum(with_variance)[image]
+    # A z-score moves the limits past the others, and not past itself.
+    own = far * with_mean + squares[rows] * with_variance
+    influence[rows] -= own
+    return influence + (outer.sum(own) / count)[image], close_calls
