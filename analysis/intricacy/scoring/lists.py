@@ -12,11 +12,12 @@ import numpy as np
 
 from intricacy.scoring.design import linked_sets, matrix
 from intricacy.scoring.groups import Floats
-from intricacy.scoring.nudging import NUDGE, Feedback, nudges
+from intricacy.scoring.nudging import NUDGE, Feedback, Moves, nudges
 from intricacy.scoring.standardise import Standardised
 
 MOST_ITERATIONS = 1000
 TOLERANCE = 1e-3  # of a score's standard error
+REFIT_TOLERANCE = 3e-3
 NOISE_SHARES = 1e-6, 0.95  # the least and the most of a rating's variance
 
 
@@ -51,7 +52,7 @@ class Lists:
         shortfall = 1 / self.length - 1 / self.size[self.person_set]
         self.chance = (1 - self.noise) * (self.over_people @ shortfall) + 1e-12
 
-        self.scores = self._solve(plain, everyone, 0)
+        self.scores = self._solve(plain, everyone, 0, TOLERANCE)
         self.mean, self.sd, _ = self._describe(self.scores)
 
     def adjusted(self) -> Standardised:
@@ -63,26 +64,31 @@ class Lists:
     def feedback(self) -> Feedback:
         """The errors of the lists' means and SDs, as they reach the scores."""
         random = np.random.default_rng(0)
-        weight = nudges(self.usable.ratings, random)
-        prior = NUDGE * random.normal(size=(len(self.n), weight.shape[1]))
-        mean, sd, _ = self._describe(self._solve(self.scores, weight, prior))
-        n = self.seen @ weight
         scores = self._totals(self.mean, self.sd) / self.n
-        return Feedback.of(
-            scores[:, 0],
-            self._totals(weight * mean, weight * sd) / n - scores,
-            self._totals(weight * self.mean, weight * self.sd) / n - scores,
-            self.n[:, 0],
-        )
+
+        def refit() -> Moves:
+            weight = nudges(self.usable.ratings, random)
+            prior = NUDGE * random.normal(size=(len(self.n), weight.shape[1]))
+            mean, sd, _ = self._describe(self._solve(self.scores, weight, prior, REFIT_TOLERANCE))
+            n = self.seen @ weight
+            return Moves(
+                self._totals(weight * mean, weight * sd) / n - scores,
+                self._totals(weight * self.mean, weight * self.sd) / n - scores,
+                np.log(np.mean(sd**2, axis=0) / np.mean(self.sd**2)),
+            )
+
+        return Feedback.of(scores[:, 0], self.n[:, 0], refit)
 
     def _totals(self, mean: Floats, sd: Floats) -> Floats:
         """Each image's sum of z-scores, after giving the lists these means and SDs."""
         return np.asarray(self.seen @ mean + self.given @ sd)
 
-    def _solve(self, scores: Floats, weight: Floats, prior: Floats | int) -> Floats:
+    def _solve(
+        self, scores: Floats, weight: Floats, prior: Floats | int, tolerance: float
+    ) -> Floats:
         """The images' weighted means, pulled towards 0, or in a refit towards `prior`."""
         n = self.seen @ weight
-        limit = TOLERANCE * math.sqrt(self.noise / self.n.mean())
+        limit = tolerance * math.sqrt(self.noise / self.n.mean())
         previous, run = scores, np.zeros(weight.shape[1])
         for _ in range(MOST_ITERATIONS):
             mean, sd, pull = self._describe(scores)

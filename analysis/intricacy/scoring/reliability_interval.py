@@ -13,7 +13,9 @@ from intricacy.scoring.standardise import Standardised
 HIDDEN_DEGREES = 4  # hidden errors come from a few links or tastes, and so are known only roughly
 
 
-def interval(usable: Standardised, noise: float, hidden: float, stretch: float) -> tuple[float, float]:
+def interval(
+    usable: Standardised, noise: float, hidden: float, stretch: float
+) -> tuple[float, float]:
     """`noise` is as in `noise_ratio`, and `hidden` a share of the scores' variance."""
     from scipy.special import fdtri
 
@@ -40,8 +42,6 @@ def interval(usable: Standardised, noise: float, hidden: float, stretch: float) 
 
 def _between_raters(usable: Standardised) -> float:
     """How the logarithm of 1 - reliability would vary with other raters, from each one's part."""
-    from scipy.special import stdtrit
-
     person, image = usable.ratings.participant, usable.ratings.image
     n = np.bincount(image)
     score = np.bincount(image, usable.z) / n
@@ -53,7 +53,11 @@ def _between_raters(usable: Standardised) -> float:
     in_noise = (squares - (errors / n)[image]) / noise
     in_signal = 2 * residual * (centred / n / signal)[image]
     parts = np.bincount(person, in_noise - in_signal)
-    # It is itself an estimate from these few people, as in a t interval.
-    people = len(parts)
-    widening = (stdtrit(people, 0.975) / stdtrit(math.inf, 0.975)) ** 2 * people / (people - 1)
-    return float(parts.var(ddof=1) * people * widening)
+    return float(parts.var(ddof=1) * len(parts)) * _widening(len(parts) - 1)
+
+
+def _widening(degrees: int) -> float:
+    """For a variance that is itself an estimate, as in a t interval."""
+    from scipy.special import stdtrit
+
+    return float(stdtrit(degrees + 1, 0.975) / stdtrit(math.inf, 0.975)) ** 2 * (1 + 1 / degrees)

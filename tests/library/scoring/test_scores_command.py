@@ -28,7 +28,7 @@ def run(tmp_path, monkeypatch, capsys):
 def test_the_table_goes_to_standard_output_and_the_summary_beside_it(run):
     code, out, err = run("r.csv --image-column clip")
     assert code == 0
-    assert out.startswith("image,n,outliers,score,mean_rating,ci_low,ci_high\n")
+    assert out.startswith("image,n,outliers,score,mean_rating,ci_low,ci_high,mean,sd,count\n")
     assert pd.read_csv(io.StringIO(out)).mean_rating.tolist() == [1.5, 1.5, 3.5, 3.5, 5.5, 5.5]
     assert "Left out, as they gave every image the same rating: flat." in err
     assert "No usable rating, so no score: lone." in err
@@ -82,7 +82,7 @@ def test_a_run_that_fails_leaves_the_earlier_table(run, tmp_path, monkeypatch):
     def fail(ratings):
         raise MemoryError
 
-    monkeypatch.setattr("intricacy.scoring.reliability", fail)
+    monkeypatch.setattr("intricacy.scoring.reliability_of", fail)
     (tmp_path / "s.csv").write_text("earlier")
     with pytest.raises(MemoryError):
         run("r.csv --image-column clip -o s.csv")
