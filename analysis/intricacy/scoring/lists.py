@@ -53,7 +53,7 @@ class Lists:
         self.chance = (1 - self.noise) * (self.over_people @ shortfall) + 1e-12
 
         self.scores = self._solve(plain, everyone, 0, TOLERANCE)
-        self.mean, self.sd, _ = self._describe(self.scores)
+        self.mean, self.sd, self.pull = self._describe(self.scores)
 
     def adjusted(self) -> Standardised:
         """The z-scores that each participant would have had from rating all of the images."""
@@ -77,7 +77,7 @@ class Lists:
                 np.log(np.mean(sd**2, axis=0) / np.mean(self.sd**2)),
             )
 
-        return Feedback.of(scores[:, 0], self.n[:, 0], refit)
+        return Feedback.of(scores[:, 0], self.n[:, 0], self.pull[:, 0], refit)
 
     def _totals(self, mean: Floats, sd: Floats) -> Floats:
         """Each image's sum of z-scores, after giving the lists these means and SDs."""

@@ -42,11 +42,12 @@ class Feedback:
 
     gain: float  # that error is multiplied, as it comes back through the image's own raters
     passed_on: Floats  # the variance that each score takes from the other images
+    hidden: float  # its mean, as far as it adds to the variance between the scores
     stretch: float  # the variance of the logarithm of signal over noise, from those errors
 
     @classmethod
-    def of(cls, scores: Floats, n: Codes, refit: Callable[[], Moves]) -> Self:
-        """`refit` nudges the raters anew at each call."""
+    def of(cls, scores: Floats, n: Codes, pull: Floats, refit: Callable[[], Moves]) -> Self:
+        """`pull` draws each image towards 0, in ratings. `refit` nudges anew at each call."""
         moves = refit()
         own = max(float(np.mean(moves.means**2)), np.finfo(float).tiny)
         gain = max(float(np.mean(moves.scores * moves.means)) / own, 1)
@@ -64,4 +65,6 @@ class Feedback:
             passed_on += np.mean(rest**2, axis=1) / batches
             signal = 2 * np.einsum("i,ij", centred, rest) / (np.sum(centred**2) or 1)
             stretch += float(np.mean((signal - moves.noise / NUDGE) ** 2)) / batches
-        return cls(gain, passed_on, stretch)
+        # The pull's own error takes from the scores' variance, where noise adds to it.
+        hidden = float(np.mean(passed_on * (n / (n + pull)) ** 2))
+        return cls(gain, passed_on, hidden, stretch)

@@ -18,6 +18,7 @@ from intricacy.scoring.scores import t_quantile
 NOISE_DRAWS = 20
 FEW_RATINGS = 20  # from this many, half of a rater's weight is taken for luck
 POOLED_RATINGS = 12  # the weight of everyone's noise in an estimate of one person's
+REFIT_ITERATIONS = 50
 REFIT_TOLERANCE = 0.01  # of a score's standard error
 
 
@@ -77,7 +78,7 @@ def _sway(solver: Solver, score: Floats, independent: Floats, tolerance: float) 
     counts = nudges(solver.ratings, np.random.default_rng(0))
     variances = []
     for model in (solver, Solver(replace(solver.ratings, value=independent))):
-        refits = model.solve(score, counts, tolerance)[0]
+        refits = model.solve(score, counts, tolerance, REFIT_ITERATIONS)[0]
         refits -= refits.mean(axis=0)
         scale = refits.std(axis=0)
         rescaled = refits * np.nan_to_num(ratio(np.full(len(scale), scale.mean()), scale))

@@ -40,11 +40,13 @@ class Solver:
         score, bias, weight = self.solve(start, np.ones(self.rated.shape), tolerance)
         return score[:, 0] + bias.mean(), bias[:, 0] - bias.mean(), weight[:, 0]
 
-    def solve(self, start: Floats, counts: Floats, tolerance: float) -> tuple[Floats, ...]:
+    def solve(
+        self, start: Floats, counts: Floats, tolerance: float, iterations: int = MOST_ITERATIONS
+    ) -> tuple[Floats, ...]:
         """As `fit`, for each column of `counts`: how many times each participant counts."""
         score = previous = start[:, None] - self.centre
         run = np.zeros(counts.shape[1])
-        for _ in range(MOST_ITERATIONS):
+        for _ in range(iterations):
             bias, variance = self._raters(score)
             weight = counts / np.maximum(variance, self.floor)
             total = self.seen @ weight

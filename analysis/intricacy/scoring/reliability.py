@@ -68,7 +68,8 @@ def reliability_of(found: Estimate) -> Reliability | None:
 
     single, average = intraclass_correlations(usable.ratings)
     sets = int(linked_sets(usable.ratings)[0].max()) + 1
-    undistorted = _undistorted(found.usable) if low > 0 else 1.0
+    is_distorted = low > 0 and _undistorted(found.usable) < min(low, UNDISTORTED)
+    has_ceiling = low > 0 and sets == 1 and not is_distorted
     return Reliability(
         participants=usable.participants,
         images=len(per_image),
@@ -78,10 +79,10 @@ def reliability_of(found: Estimate) -> Reliability | None:
         split_half_high=high,
         icc_single=single,
         icc_average=average,
-        ceiling=math.sqrt(min(split_half, undistorted)) if low > 0 and sets == 1 else None,
+        ceiling=math.sqrt(split_half) if has_ceiling else None,
         more_participants=_more_needed(noise, per_image, usable.participants) if low > 0 else None,
         separate_sets=sets,
-        unequal_lists=undistorted < min(low, UNDISTORTED),
+        unequal_lists=is_distorted,
     )
 
 

@@ -23,9 +23,9 @@ class Trimmed:
     def influence(self) -> tuple[Floats, Floats]:
         """Each z-score's influence on its image's score, and what each score owes to close calls.
 
-        A z-score acts directly, if it is kept. It also moves the mean and the SD, and so the limits,
-        which then take in or drop the z-scores that lie near them. The close calls are the difference
-        from a score in which those near a limit count in part.
+        A z-score acts directly, if it is kept. It also moves the mean and the SD, and so the
+        limits, which then take in or drop the z-scores that lie near them. The close calls are the
+        difference from a score in which those near a limit count in part.
         """
         shown, centred, distance, width = self.shown, self.centred, self.distance, self.width
         image, count, n = shown.codes, np.maximum(shown.count, 1), np.maximum(self.n, 1)
@@ -43,7 +43,7 @@ class Trimmed:
         out = np.minimum((1 + past) / 2, 1)
         close_calls = shift + outer.sum(far * out) / (count - outer.sum(out))
 
-        # How fast the score changes as a limit moves outwards, and so with the mean and the variance.
+        # How fast the score changes as a limit moves out, and so with the mean and the variance.
         direct = far - shift[of]
         slope = (past < 1) * direct / (2 * reach * n)[of]
         with_mean, with_variance = slope * np.sign(far), slope * (width / (2 * sd))[of]

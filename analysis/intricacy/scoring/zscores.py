@@ -26,7 +26,7 @@ def mean_zscores(
     trimmed = Trimmed(shown, z, outlier_sd)
     score, n, dropped = trimmed.score, trimmed.n, trimmed.dropped
     influence, close_calls = trimmed.influence()
-    feedback = feedback or Feedback(1, np.zeros(shown.size), 0)
+    feedback = feedback or Feedback(1, np.zeros(shown.size), 0, 0)
     variance = (
         feedback.gain * shown.sd(influence)
     ) ** 2 / shown.count + CLOSE_CALLS * close_calls**2
@@ -48,7 +48,6 @@ def mean_zscores(
         participants=usable.participants,
         left_out=usable.left_out,
     )
-    hidden = float(feedback.passed_on.sum()) / max(shown.size, 1)
     return Estimate(
-        scores, usable, feedback.gain * influence + score[image], hidden, feedback.stretch
+        scores, usable, feedback.gain * influence + score[image], feedback.hidden, feedback.stretch
     )

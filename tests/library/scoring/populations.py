@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from intricacy.scoring import Ratings
+from intricacy.scoring import Ratings, estimate, reliability_of, score
 from intricacy.tables import read_ratings
 
 ANCHORS = 5
@@ -71,3 +71,32 @@ def two_lists(random, participants, means):
     ranks = means.argsort().argsort()
     shared = np.isin(ranks, np.linspace(0, len(means) - 1, ANCHORS + 2).round()[1:-1])
     return ((ranks < len(means) / 2) == np.arange(participants)[:, None] % 2) | shared
+
+
+@dataclass(frozen=True)
+class Checked:
+    """How the figures of many studies compare with those of a vast one."""
+
+    scores_covered: float
+    true_reliability: float  # the mean squared r of a study's scores with the vast study's
+    mean_estimate: float
+    reliability_covered: float
+
+
+def check(random, populations, participants, design, estimator, studies):
+    """Of this many studies from each population."""
+    covered, true, estimates, inside = [], [], [], []
+    for population in populations:
+        vast = score(population.vast_study(random, design), estimator=estimator).score
+        squares, found = [], []
+        for _ in range(studies):
+            fitted = estimate(population.study(random, participants, design), estimator=estimator)
+            scores = fitted.scores
+            truth = vast[list(map(int, scores.images))]
+            covered += list(((scores.ci_low < truth) & (truth < scores.ci_high))[scores.count > 1])
+            squares.append(np.corrcoef(scores.score, truth)[0, 1] ** 2)
+            found.append(reliability_of(fitted))
+        true += squares
+        estimates += [each.split_half for each in found]
+        inside += [each.split_half_low < np.mean(squares) < each.split_half_high for each in found]
+    return Checked(*(float(np.mean(each)) for each in (covered, true, estimates, inside)))

@@ -9,14 +9,14 @@ def simulated(random, participants, images, each, noise=15):
     image = random.random((participants, images)).argsort(axis=1)[:, :each].ravel()
     person = np.repeat(np.arange(participants), each)
     bias = random.normal(0, 10, participants)
-    values = truth[image] + (bias - bias.mean())[person] + random.normal(0, noise, len(image))
+    values = truth[image] + bias[person] + random.normal(0, noise, len(image))
     names = [f"{index:04}" for index in range(images)]
     ratings = Ratings([f"P{index}" for index in range(participants)], names, person, image, values)
     return ratings, dict(zip(names, truth, strict=True))
 
 
-def true_reliability(ratings, truth):
-    scores = score(ratings, outlier_sd=10)
+def true_reliability(ratings, truth, estimator="adjusted"):
+    scores = score(ratings, estimator=estimator)
     return np.corrcoef(scores.score, [truth[image] for image in scores.images])[0, 1] ** 2
 
 

@@ -90,7 +90,16 @@ def test_split_half_is_the_mean_over_halves_with_the_spearman_brown_correction()
     z = stats.zscore(grid, axis=1)
     halves = [z[list(half)].sum(axis=0) for half in combinations(range(6), 3)]
     r = np.mean([np.corrcoef(half, z.sum(axis=0) - half)[0, 1] for half in halves])
-    found = reliability(ratings)
+    found = reliability(ratings, outlier_sd=10)
     assert found.split_half == pytest.approx(2 * r / (1 + r), abs=0.005)
-    feldt = 1 - (1 - found.split_half) * stats.f.ppf([0.975, 0.025], 39, 39 * 5)
-    assert [found.split_half_low, found.split_half_high] == pytest.approx(feldt)
+
+
+def test_the_interval_is_feldts_for_raters_who_are_alike_and_wider_for_others():
+    random = np.random.default_rng(4)
+    ratings, _ = simulated(random, 30, 40, 40, noise=5)
+    for careless in (0, 3):
+        ratings.value[: 40 * careless] = random.normal(size=40 * careless)
+        found = reliability(ratings, outlier_sd=10)
+        low, high = 1 - (1 - found.split_half) * stats.f.ppf([0.975, 0.025], 39, 39 * 29)
+        width = (found.split_half_high - found.split_half_low) / (high - low)
+        assert width > 1.5 if careless else width == pytest.approx(1, abs=0.1)

@@ -3,16 +3,15 @@ import tracemalloc
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from intricacy.errors import InputError
-from intricacy.scoring import Ratings, participant_quality, reliability, score
+from intricacy.scoring import ESTIMATORS, Ratings, participant_quality, reliability, score
 from intricacy.scoring.groups import Groups
 from tests.library.scoring.simulation import from_grid, simulated
-
-ESTIMATORS = ["zscore", "p913"]
 
 
 def test_a_small_example_worked_out_on_paper():
@@ -31,9 +30,20 @@ def test_an_outlier_is_dropped_in_one_pass_at_the_set_width():
     assert (scores.n.tolist(), scores.outliers.tolist()) == ([5, 6, 5], [1, 0, 1])
     assert scores.score.tolist() == [-1, 0, 1]
     assert scores.mean_rating.tolist() == [0, 50, 100]
-    # The SD of all six is 2 / sqrt(6), five remain, and t(0.975, 5) is 2.570582.
-    assert scores.ci_high[0] - scores.score[0] == pytest.approx(2.570582 * 2 / math.sqrt(6 * 5))
+    assert scores.mean == pytest.approx([15, 50, 85])
+    assert scores.sd == pytest.approx([90 / math.sqrt(6), 0, 90 / math.sqrt(6)])
+    assert scores.count.tolist() == [6, 6, 6]
+    # The outlier was a close call, so the interval holds the mean of all six as well.
+    assert scores.ci_high[0] > -2 / 3
     assert not score(ratings, outlier_sd=2.1).outliers.any()
+
+
+@pytest.mark.parametrize("estimator", ESTIMATORS)
+def test_mean_sd_and_count_are_those_of_all_first_ratings(estimator):
+    ratings, _ = simulated(np.random.default_rng(0), 40, 30, 20)
+    scores = score(ratings, estimator=estimator)
+    plain = pd.Series(ratings.value).groupby(ratings.image).agg(["mean", "std", "count"])
+    assert np.column_stack([scores.mean, scores.sd, scores.count]) == pytest.approx(plain.values)
 
 
 def test_rounding_makes_no_outlier():
@@ -97,7 +107,7 @@ def test_the_rater_models_intervals_cover_the_truth(participants, each):
     for _ in range(15):
         ratings, truth = simulated(random, participants, 60, each)
         rows = score(ratings, estimator="p913").rows()
-        covered += [low < truth[image] < high for image, n, *_, low, high in rows if n > 1]
+        covered += [low < truth[image] < high for image, n, _, _, _, low, high, *_ in rows if n > 1]
     assert 0.92 < np.mean(covered) < 0.995
 
 
@@ -127,7 +137,7 @@ def test_the_rater_models_intervals_allow_for_errors_that_pile_up_along_a_chain(
     names = [f"{number:03}" for number in range(image.max() + 1)]
     for _ in range(20):
         truth, bias = random.normal(50, 15, len(names)), random.normal(0, 10, 60)
-        value = truth[image] + (bias - bias.mean())[person] + random.normal(0, 15, len(image))
+        value = truth[image] + bias[person] + random.normal(0, 15, len(image))
         found = score(Ratings(names, names, person, image, value), estimator="p913")
         covered += list(((found.ci_low < truth) & (truth < found.ci_high))[found.n > 1])
     assert 0.9 < np.mean(covered) < 0.995
