@@ -1,12 +1,14 @@
 """How often each 95% interval that the models print holds the truth, in studies from SAVOIAS.
 
 A model's true accuracy is that on all the other images. A weight's true value is its mean over
-studies of the same design. An argument sets the number of studies.
+studies of the same design. The deep model goes without its start, which has seen these
+images. An argument sets the number of studies.
 """
 
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.stats import pearsonr, spearmanr
@@ -57,16 +59,17 @@ def coverage(pool: Scored, design: list[int], studies: int) -> dict[str, float]:
     rng = np.random.default_rng(0)
     held: defaultdict[str, list[float]] = defaultdict(list)
     weights = defaultdict(list)
+    measured = Scored(replace(pool.inputs, embeddings=None), pool.scores)
     for _ in range(studies):
         study, rest = study_and_rest(pool, design, rng)
-        fits = {kind: models.fit(study.inputs, study.scores, kind) for kind in models.KINDS[:2]}
+        fits = {kind: models.fit(study.inputs, study.scores, kind) for kind in models.KINDS}
         for name, share in cross_validation({**fits}, study, rest):
             held[name].append(share)
-        for kind, fitted in fits.items():
-            weights[kind].append([(each.low, each.value, each.high) for each in fitted.weights])
+        for kind in ("pso", "ridge"):
+            weights[kind].append([(one.low, one.value, one.high) for one in fits[kind].weights])
         model = fits["pso"].model.model_copy(update={"training_measures": {}})
         for _ in range(TESTS_PER_STUDY):
-            test, others = study_and_rest(pool, design, rng)
+            test, others = study_and_rest(measured, design, rng)
             found = models.evaluate(model, test.inputs, test.scores)
             true = truths(model.predict(others.inputs), others.scores)
             for figure in ("pearson", "spearman"):
@@ -78,7 +81,7 @@ def coverage(pool: Scored, design: list[int], studies: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    count, real = int(sys.argv[1]) if sys.argv[1:] else 200, pooled()
+    count, real = int(sys.argv[1]) if sys.argv[1:] else 100, pooled(embeddings=True)
     columns = {name: coverage(real, design, count) for name, design in DESIGNS.items()}
     noise = shuffled(real, np.random.default_rng(0))
     columns["49, shuffled scores"] = coverage(noise, DESIGNS["49 images"], count)

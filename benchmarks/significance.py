@@ -32,7 +32,7 @@ def p_values(study: Scored, seed: int) -> list[float]:
 
 
 if __name__ == "__main__":
-    count, pool, rows = int(sys.argv[1]) if sys.argv[1:] else 1000, pooled(), []
+    count, pool, rows = int(sys.argv[1]) if sys.argv[1:] else 400, pooled(), []
     rng = np.random.default_rng(0)
     for name, design in DESIGNS.items():
         studies = (study_and_rest(shuffled(pool, rng), design, rng)[0] for _ in range(count))

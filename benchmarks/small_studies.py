@@ -17,10 +17,10 @@ DESIGNS = {
 VERSION_SD = 0.3  # how far a simulated version strays from its photograph, in SDs of all images
 
 
-def pooled() -> Scored:
+def pooled(embeddings: bool = False) -> Scored:
     categories = savoias().values()
     inputs = Inputs.join([category.inputs for category in categories])
-    kept = Inputs(inputs.names, inputs.measures)
+    kept = Inputs(inputs.names, inputs.measures, inputs.embeddings if embeddings else None)
     return Scored(kept, np.concatenate([category.scores for category in categories]))
 
 
@@ -44,8 +44,11 @@ def versions(images: Scored, pool: Scored, rng: np.random.Generator) -> Scored:
         name: values + rng.normal(0, VERSION_SD * pool.inputs.measures[name].std(), count)
         for name, values in images.inputs.measures.items()
     }
+    if (embeddings := images.inputs.embeddings) is not None:
+        noise = rng.standard_normal(embeddings.shape, np.float32)
+        embeddings = embeddings + VERSION_SD * pool.inputs.embedded()[::8].std(axis=0) * noise
     scores = images.scores + rng.normal(0, VERSION_SD * pool.scores.std(), count)
-    return Scored(replace(images.inputs, measures=measures), scores)
+    return Scored(replace(images.inputs, measures=measures, embeddings=embeddings), scores)
 
 
 def study_and_rest(

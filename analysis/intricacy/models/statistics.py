@@ -50,10 +50,14 @@ class Jackknife:
         self,
         forward: Callable[..., Floats] = np.asarray,
         back: Callable[..., Floats] = np.asarray,
+        unseen: float = 0,
     ) -> Estimate:
-        """The interval is symmetric on the scale that `forward` leads to."""
+        """The interval is symmetric on the scale that `forward` leads to.
+
+        `unseen` is an SD on that scale, of whatever leaving out a picture does not show.
+        """
         count = max(len(self.without), 2)
-        variance = (count - 1) * forward(self.without).var()
+        variance = (count - 1) * forward(self.without).var() + unseen**2
         variance *= SHARED_TRAINING if self.cross_validated else 1
         reach = stdtrit(count - 1, (1 + CONFIDENCE) / 2) * np.sqrt(variance)
         low, high = back(forward(self.value) + np.array([-reach, reach]))
@@ -70,10 +74,14 @@ def accuracy(
     others = np.maximum(len(errors) - np.bincount(pictures), 1)
     without = np.maximum(errors.sum() - np.bincount(pictures, errors), 0) / others
     rmse = Jackknife(np.sqrt(errors.mean()), np.sqrt(without), bool(folds.any()))
+    # Where the repeats' models disagree on an image, the final model is as much a matter of luck,
+    # and its squared error may be off by about their variance. The log of the root halves that.
+    disagreement = predictions.var(axis=0, ddof=int(len(predictions) > 1)).sum()
+    luck = disagreement / (errors.sum() or 1) / 2
     return Accuracy(
         pearson=correlation(predictions, scores, folds, pictures).estimate(_fisher, np.tanh),
         spearman=correlation(ranked, _ranks(scores), folds, pictures).estimate(_fisher, np.tanh),
-        rmse=rmse.estimate(lambda value: np.log(value + 1e-300), np.exp),
+        rmse=rmse.estimate(lambda value: np.log(value + 1e-300), np.exp, luck),
     )
 
 

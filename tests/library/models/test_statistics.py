@@ -75,6 +75,17 @@ def test_cross_validated_intervals_hold_zero_for_a_fit_to_noise():
     assert np.mean(held) > 0.94
 
 
+def test_the_rmse_of_an_unsteady_model_is_held_by_its_interval():
+    """Each model is off by a slope of its own. The repeats' mean error is steady, one's is not."""
+    rng, folds, held = np.random.default_rng(0), np.tile(np.arange(200) % 5, (10, 1)), []
+    for _ in range(200):
+        x, scores = rng.normal(size=(2, 200))
+        slopes = rng.normal(0, 0.7, (10, 5))
+        found = accuracy(np.take_along_axis(slopes, folds, 1) * x, scores, folds).rmse
+        held.append(found.low < np.hypot(1, rng.normal(0, 0.7)) < found.high)
+    assert np.mean(held) > 0.93
+
+
 def test_a_difference_is_paired_by_image():
     scores, shared, own = np.random.default_rng(0).normal(size=(3, 60))
     first, second = (scores + shared + 0.01 * sign * own for sign in (1, -1))
