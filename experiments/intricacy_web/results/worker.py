@@ -16,6 +16,7 @@ from intricacy_web.participation.start_limit import forget_addresses
 from intricacy_web.results import jobs
 from intricacy_web.results.heartbeat import keep_calling
 from intricacy_web.results.models import Job
+from intricacy_web.studies.images.lots import sweep_abandoned
 
 # After this long a worker plans afresh, so that a refit never waits behind a queue of images.
 SLICE_SECONDS = 2
@@ -30,6 +31,7 @@ logger = logging.getLogger(__name__)
 def sweep() -> None:
     """Do a slice of the owed work, and leave a message if there may be more."""
     forget_addresses()
+    sweep_abandoned()
     plan()
     end = time.monotonic() + SLICE_SECONDS
     has_worked = False
