@@ -3,9 +3,9 @@ from django.core.files.base import ContentFile
 from playwright.sync_api import expect
 
 from intricacy_web.participation.models import Exclusion
-from intricacy_web.results.importing import import_ratings
 from intricacy_web.results.worker import do_all_work
 from tests.factories import make_study, make_visit
+from tests.web.results.importing import import_file
 
 pytestmark = pytest.mark.browser
 
@@ -52,7 +52,7 @@ def test_enter_decides_nothing_and_no_reason_is_lost(page, visit_page, researche
 def test_a_scale_of_seven_points_has_seven_bars(page, visit_page, researcher, stated):
     study = make_study(researcher, images=3, state="draft")
     table = b"participant,000,001,002\na,1,3,7\nb,2,3,6\nc,1,5,7\n"
-    import_ratings(study, ContentFile(table, "likert.csv"), researcher, scale=stated)
+    import_file(study, ContentFile(table, "likert.csv"), researcher, scale=stated)
     do_all_work()
     visit_page("results:image", study.pk, study.stimuli.get(name="001.png").pk)
     bars, points = page.locator(".histogram > span"), page.locator(".points > span")

@@ -15,11 +15,11 @@ from intricacy_web.participation.ending import withdraw
 from intricacy_web.participation.models import Visit
 from intricacy_web.reports import coding
 from intricacy_web.reports.models import Report, ReportRequest
-from intricacy_web.results.importing import import_ratings, import_scores
 from intricacy_web.results.worker import do_all_work
 from tests.factories import make_study, make_visit
 from tests.report_text import rows_of, section, text_of
 from tests.web.participation.person import Person
+from tests.web.results.importing import import_file
 from tests.web.results.studies import rated_study
 
 PROCEDURE = "consent|plates|practice|slider|browser|chart"
@@ -129,7 +129,7 @@ def test_methods_claim_no_procedure_for_imported_ratings(signed_in, researcher):
     study = make_study(researcher, images=3, state="draft")
     table = b"participant,000,001,002\na,10,20,30\nb,15,40,35\n"
     answers = ContentFile(b"participant,answer\na,lines\nPROLIFIC123,edges\n", "answers.csv")
-    import_ratings(study, ContentFile(table, "ratings.csv"), researcher, answers)
+    import_file(study, ContentFile(table, "ratings.csv"), researcher, answers)
     page = made(signed_in, study)
     assert "drew warnings" in page
     assert "PROLIFIC123" not in page
@@ -140,7 +140,7 @@ def test_methods_claim_no_procedure_for_imported_ratings(signed_in, researcher):
 
 def test_imported_mean_scores_make_a_report(signed_in, researcher):
     study = make_study(researcher, images=3, state="draft")
-    import_scores(study, ContentFile(b"image,score\n000,1\n001,7\n", "scores.csv"), researcher)
+    import_file(study, ContentFile(b"image,score\n000,1\n001,7\n", "scores.csv"), researcher)
     text = text_of(made(signed_in, study))
     assert "Without the raw ratings" in text
     assert "Images with no score" in text

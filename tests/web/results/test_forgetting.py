@@ -11,9 +11,10 @@ from intricacy import models, report, scoring, versions
 from intricacy_web.reports.models import Report
 from intricacy_web.reports.reporting import request_report
 from intricacy_web.results import read
-from intricacy_web.results.importing import import_ratings, import_scores, remove_import
+from intricacy_web.results.importing import remove_import
 from intricacy_web.results.worker import do_all_work
 from tests.factories import make_study
+from tests.web.results.importing import import_file
 from tests.web.results.studies import IMAGES, during, rated_study, ratings_by
 
 pytestmark = pytest.mark.usefixtures("quick")
@@ -26,11 +27,11 @@ def ratings_from(study, researcher, people, images=IMAGES):
         for image, rating in enumerate(ratings_by(person, images))
     ]
     file = ContentFile(f"participant,image,rating\n{''.join(rows)}".encode(), "ratings.csv")
-    return import_ratings(study, file, researcher, scale=(0, 100))
+    return import_file(study, file, researcher, scale=(0, 100))
 
 
 def scores_from(study, researcher):
-    return import_scores(study, ContentFile(b"image,score\n000,1\n001,7\n", "s.csv"), researcher)
+    return import_file(study, ContentFile(b"image,score\n000,1\n001,7\n", "s.csv"), researcher)
 
 
 def test_the_next_file_meets_nothing_of_the_last(signed_in, researcher, monkeypatch):

@@ -199,7 +199,7 @@ def test_imported_scores_are_not_shown_as_a_study_that_awaits_people(get, signed
     study = make_study(researcher, images=3, state="draft")
     assert "Nobody can take part until" in get("results:dashboard", study).text
     table = ContentFile(b"image,score\n000,1\n001,2\n002,4\n", "scores.csv")
-    signed_in.post(reverse("results:import", args=[study.pk]), {"kind": "scores", "file": table})
+    signed_in.post(reverse("results:import", args=[study.pk]), {"action": "import", "file": table})
     page = get("results:dashboard", study).text
     assert "behind the data" in page
     assert "Consented" not in page

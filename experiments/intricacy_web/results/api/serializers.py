@@ -11,10 +11,7 @@ from rest_framework.serializers import (
 )
 
 from intricacy_web.participation.models import Exclusion, Visit
-from intricacy_web.results.import_form import check_size
-from intricacy_web.results.models import Fit, Import, Job, Rater, Scoring
-from intricacy_web.studies.access import has_role
-from intricacy_web.studies.models import Role
+from intricacy_web.results.models import Fit, Job, Rater, Scoring
 
 
 class WeightSerializer(Serializer[Any]):
@@ -149,34 +146,3 @@ class LoggedExclusionSerializer(ExclusionSerializer):
 
     def get_reason(self, exclusion: Exclusion) -> str | None:
         return exclusion.reason if self.context["can_edit"] else None
-
-
-class ImportSerializer(ModelSerializer[Import]):
-    warnings = serializers.SerializerMethodField(
-        help_text="Null for a viewer, since they may quote outside IDs."
-    )
-
-    class Meta:
-        model = Import
-        exclude = ["study", "by", "visits"]
-
-    def get_warnings(self, source: Import) -> list[str] | None:
-        is_editor = has_role(self.context["request"].user, source.study, Role.EDITOR)
-        return source.warnings if is_editor else None
-
-
-class NewImportSerializer(Serializer[Any]):
-    kind = serializers.ChoiceField(Import.Kind.choices)
-    file = serializers.FileField(validators=[check_size])
-    answers = serializers.FileField(
-        required=False, validators=[check_size], help_text="Columns: participant, answer."
-    )
-    participant_column = CharField(required=False, max_length=200)
-    image_column = CharField(required=False, max_length=200)
-    rating_column = CharField(required=False, max_length=200)
-    scale_low = FloatField(
-        required=False,
-        help_text="With `scale_high`, the ends of the rating scale. Only ratings on one stated "
-        "scale can share a study, and the slider's is 0 to 100.",
-    )
-    scale_high = FloatField(required=False)

@@ -1,4 +1,4 @@
-"""What the dashboard, the participants page and the import page do, for a script."""
+"""What the dashboard and the participants page do, for a script."""
 
 from typing import Any
 
@@ -8,7 +8,7 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiResponse, extend_schema
 from rest_framework.exceptions import NotFound
 from rest_framework.generics import ListAPIView
-from rest_framework.parsers import JSONParser, MultiPartParser
+from rest_framework.parsers import JSONParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -17,8 +17,7 @@ from intricacy_web.results import jobs, read, upgrades
 from intricacy_web.results.api import serializers
 from intricacy_web.results.exclusions import set_excluded
 from intricacy_web.results.funnel import funnel
-from intricacy_web.results.import_form import run_import
-from intricacy_web.results.models import Fit, Import
+from intricacy_web.results.models import Fit
 from intricacy_web.results.status import load_failures, lost_plates, status
 from intricacy_web.studies.access import has_role
 from intricacy_web.studies.endpoints import StudyView
@@ -141,31 +140,3 @@ class Exclude(StudyView, ListAPIView[Any]):
         set_excluded(self.study, [visit.pk], **decision, by=self.researcher)
         visit = read.participants(self.study).get(pk=visit_id)
         return Response(serializers.ParticipantSerializer(visit).data)
-
-
-class Imports(StudyView, ListAPIView[Any]):
-    """List the files that were imported."""
-
-    serializer_class = serializers.ImportSerializer
-    queryset = Import.objects.none()
-    parser_classes = [MultiPartParser]
-
-    def get_queryset(self) -> QuerySet[Import]:
-        return self.study.imports.order_by("pk")
-
-    @extend_schema(request=serializers.NewImportSerializer, responses={201: serializer_class})
-    def post(self, request: Request, study_id: int) -> Response:
-        """Import ratings or mean scores from a CSV, XLSX or XLS file."""
-        given = self.valid_input(serializers.NewImportSerializer)
-        source = run_import(self.study, self.researcher, given)
-        return Response(self.get_serializer(source).data, 201)
-
-
-class OneImport(StudyView):
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request, study_id: int, import_id: int) -> Response:
-        """Delete everything that came from an imported file."""
-        from intricacy_web.results.importing import remove_import  # loads NumPy
-
-        remove_import(get_object_or_404(self.study.imports, pk=import_id))
-        return Response(status=204)
