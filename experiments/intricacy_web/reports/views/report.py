@@ -15,7 +15,10 @@ from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Role, Study
 from intricacy_web.studies.views.frame import render_study_page
 
-OUT_OF_DATE = '<p class="warning"><b>Out of date.</b> The study or its results have changed since it was made.</p>'
+OUT_OF_DATE = (
+    '<p class="warning"><b>Out of date.</b> '
+    "The study or its results have changed since this report was made.</p>"
+)
 
 
 # A report changes nothing in the study, so whoever may read the results may ask for one.
