@@ -56,8 +56,8 @@ def deep_png(file):
 
 
 def heic(file):
-    image = pillow_heif.from_pillow(Image.fromarray(stripes(48, 3)))
-    image.save(file, enc_params={"preset": "ultrafast"})
+    image = pillow_heif.from_pillow(Image.fromarray(stripes(200, 3)))
+    image.save(file, tile_size=512, enc_params={"preset": "ultrafast"})
 
 
 KINDS = {
@@ -70,9 +70,11 @@ KINDS = {
     "tiff-16-bit-249MP": tiff(249, "u2"),
     "tiff-one-strip-221MP": tiff(221, "u1", rowsperstrip=10**5, predictor=True),
     "tiff-float-165MP": tiff(165, "f4"),
+    "tiff-lzw-249MP": pillow("TIFF", 249, 3, compression="tiff_lzw"),
+    "gif-79MP": lambda file: Image.fromarray(stripes(79, 1)[..., 0]).save(file, "GIF"),
     "webp-124MP": pillow("WEBP", 124, 4, lossless=True, method=0, quality=0),
-    "avif-48MP": pillow("AVIF", 48, 4, speed=10, subsampling="4:4:4"),
-    "heic-48MP": heic,
+    "avif-99MP": pillow("AVIF", 99, 4, speed=10, subsampling="4:4:4"),
+    "heic-200MP": heic,
 }
 
 
@@ -81,7 +83,9 @@ def main(kinds):
     with TemporaryDirectory() as folder:
         for kind in kinds or KINDS:
             KINDS[kind](file := Path(folder, "image"))
-            further = [(4, 1024), (1, 4096)] if kind == "png-rgba-249MP" else []
+            further = (
+                [(4, 1024), (1, 4096)] if kind in ("png-rgba-249MP", "tiff-float-165MP") else []
+            )
             for copies, max_side in [(1, 1024), *further]:
                 command = [sys.executable, "-c", LOADING, file, str(max_side), str(copies)]
                 report = subprocess.check_output(command, text=True)

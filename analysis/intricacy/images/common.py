@@ -11,7 +11,7 @@ from PIL import ExifTags, Image, ImageFile
 
 from intricacy.images import heif
 from intricacy.images.colour_tags import ColourSpace, from_cicp, from_gamma
-from intricacy.images.raster import Box, Header, Raster, frame_index
+from intricacy.images.raster import WHOLE_PIXELS, Box, Header, Raster, frame_index
 from intricacy.images.reading import Reading
 from intricacy.images.samples import Samples, to_raster, usual_white, white_level
 
@@ -63,7 +63,9 @@ def from_image(
     # Not ImageOps.exif_transpose: that also rewrites the metadata, and fails on some cameras' own.
     orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
     if not image.mode.startswith(("I", "F")) and not (reading and _may_be_mask(image)):
-        return Raster(image.size, partial(_crop, image), colours, orientation)
+        is_small = image.width * image.height <= WHOLE_PIXELS
+        is_one_strip = is_small and not isinstance(colours, ColourSpace)
+        return Raster(image.size, partial(_crop, image), colours, orientation, is_one_strip)
     samples = Samples(image.size, partial(_values, image))
     if getattr(image, "tag_v2", {}).get(ExifTags.Base.BitsPerSample) == (12,):
         white: float = 4095

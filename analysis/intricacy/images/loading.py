@@ -19,7 +19,7 @@ from intricacy.images import common, heif, memory
 from intricacy.images.formats import READABLE, format_of
 from intricacy.images.normalising import REDUCING_GAP, normalise, reduced_size
 from intricacy.images.pixels import DEFAULT_MAX_SIDE, ImageError, ImageSource, Pixels
-from intricacy.images.raster import STRIP_PIXELS, Header, Raster
+from intricacy.images.raster import WHOLE_PIXELS, Header, Raster
 from intricacy.images.reading import NO_CHOICES, Reading
 from intricacy.images.samples import Samples, to_raster, white_level
 from intricacy.images.transparency import Background
@@ -173,7 +173,7 @@ def _decode(header: Header, max_side: int, background: Background) -> Pixels:
     pixels = header.size[0] * header.size[1]
     new_side = max(reduced_size(header.size, max_side))
     narrowed = min(pixels, 6 * new_side**2)
-    size = pixels * header.bytes_per_pixel + 4 * narrowed + 32 * min(pixels, STRIP_PIXELS)
+    size = pixels * header.bytes_per_pixel + 4 * narrowed + 16 * min(pixels, WHOLE_PIXELS)
     with memory.reserved(int(size)):
         return normalise(header.decode(), max_side, background)
 

@@ -66,6 +66,8 @@ def _strips(
     width, height = _upright_size(raster)
     turn, from_far_end = UPRIGHT.get(raster.orientation, (None, False))
     rows = multiple * max(1, STRIP_PIXELS // (width * multiple))
+    if raster.is_one_strip:
+        rows = height
     for top in range(0, height, rows):
         start, end = top, min(height, top + rows)
         if from_far_end:

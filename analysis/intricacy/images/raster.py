@@ -13,7 +13,9 @@ Box: TypeAlias = tuple[int, int, int, int]
 """Left, top, right and bottom."""
 
 # A picture is worked on in strips of about this size, so that it is never copied whole.
-STRIP_PIXELS = 2_000_000
+STRIP_PIXELS = 1024**2
+# Up to this size, one that Pillow holds already is quicker to take as one strip.
+WHOLE_PIXELS = 4096**2
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Raster:
     """An ICC profile, or the space that the file's tags describe. None is sRGB."""
     orientation: int = 1
     """As in EXIF."""
+    is_one_strip: bool = False
 
 
 @dataclass(frozen=True)

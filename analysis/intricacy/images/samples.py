@@ -79,7 +79,9 @@ def to_eight_bits(values: NDArray[Any], white: float) -> NDArray[np.uint8]:
         return values
     if values.dtype.kind in "iu" and bits >= 8 and bits.is_integer():
         return (values >> int(bits - 8)).clip(0, 255).astype(np.uint8)
-    return (values * np.float32(255 / white) + 0.5).clip(0, 255).astype(np.uint8)
+    levels = values * np.float32(255 / white)
+    levels += 0.5
+    return np.asarray(levels.clip(0, 255, out=levels), np.uint8)
 
 
 def white_level(samples: Samples, reading: Reading, has_alpha: bool = False) -> float:

@@ -57,9 +57,11 @@ def read_header(file: IO[bytes], reading: Reading) -> Header:
     frames = len(pages) * planes
     index, plane = divmod(frame_index(frames, reading), planes)
     page = _whole(tiff, pages[index])
-    if _needs_libtiff(page):
-        decode = partial(from_libtiff, file, reading, pages[index])
-        return replace(_header(page, decode, frames), bytes_per_pixel=12)
+    if _is_for_libtiff(page):
+        header = _header(page, partial(from_libtiff, file, reading, pages[index]), frames)
+        # Pillow holds a pixel in four bytes, and turns a picture upright by copying it.
+        held = 4 if page.tags.valueof("Orientation", 1) == 1 else 8
+        return replace(header, bytes_per_pixel=header.bytes_per_pixel - page.samplesperpixel + held)
     return _header(page, partial(_decode, page, plane, reading), frames)
 
 
@@ -113,10 +115,13 @@ def _obstacle(page: TiffPage) -> str:
     return ""
 
 
-def _needs_libtiff(page: TiffPage) -> bool:
+def _is_for_libtiff(page: TiffPage) -> bool:
     is_converted = page.photometric in (PHOTOMETRIC.YCBCR, PHOTOMETRIC.CIELAB)
     is_raw_ycbcr = (page.photometric, page.compression) == (PHOTOMETRIC.YCBCR, COMPRESSION.NONE)
-    return page.compression in FAX_AND_OLD_JPEG or (is_converted and not is_raw_ycbcr)
+    # The commonest kind of all, which libtiff decodes in half the time.
+    layout = (page.compression, page.photometric, page.shape[2:], page.dtype, page.bitspersample)
+    is_lzw_rgb = layout == (COMPRESSION.LZW, PHOTOMETRIC.RGB, (3,), np.uint8, 8)
+    return page.compression in FAX_AND_OLD_JPEG or is_lzw_rgb or (is_converted and not is_raw_ycbcr)
 
 
 def _alpha(page: TiffPage) -> str:

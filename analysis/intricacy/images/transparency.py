@@ -17,10 +17,13 @@ class Background:
     def __init__(self, chosen: str | None, picture_size: tuple[int, int]) -> None:
         self.chosen, self.name = chosen, chosen or "white"
         self.coarseness = max(1, max(picture_size) // SURVEY_SIDE)
+        self.pixels = picture_size[0] * picture_size[1]
         self.outlines = self.edges_seen = self.edges_lost = 0
         self.is_all_transparent: bool | None = None
 
     def lay(self, rgb: Image.Image, alpha: Image.Image) -> Image.Image:
+        if rgb.width * rgb.height == self.pixels and alpha.getextrema() == (255, 255):
+            return rgb
         laid = Image.new("RGB", rgb.size, BACKGROUNDS[self.name])
         laid.paste(rgb, mask=alpha)
         self.is_all_transparent = self.is_all_transparent is not False and not alpha.getbbox()

@@ -318,7 +318,10 @@ def test_working_in_strips_changes_no_pixel(width, height, orientation, max_side
     size = [round(side * max_side / max(whole.size)) if scale < 1 else side for side in whole.size]
     # Pillow filters the columns first if they shrink by much more than the rows.
     assume(size[0] * size[1] >= 1024 and whole.height < 1.5 * whole.width)
-    with mock.patch("intricacy.images.normalising.STRIP_PIXELS", 5000):
+    with (
+        mock.patch("intricacy.images.normalising.STRIP_PIXELS", 5000),
+        mock.patch("intricacy.images.common.WHOLE_PIXELS", 0),
+    ):
         pixels = load_image(stored, max_side)
     assert np.array_equal(pixels, whole.resize(size, Image.Resampling.LANCZOS, reducing_gap=3))
 

@@ -137,3 +137,14 @@ def test_an_oversized_request_is_refused_unread(signed_in, researcher):
 
 def test_only_researchers_may_send_large_requests(client):
     assert client.post("/admin/login/", CONTENT_LENGTH="5000000").status_code == 413
+
+
+def test_a_large_upload_waits_in_no_file_that_a_kill_could_leave(
+    signed_in, researcher, settings, tmp_path_factory
+):
+    settings.FILE_UPLOAD_TEMP_DIR = spool = tmp_path_factory.mktemp("spool")
+    study, large = draft(researcher), ContentFile(picture(1) + bytes(3 * limits.MB), "a.png")
+    response = signed_in.post(page_of(study, "upload"), {"files": large})
+    assert not list(spool.iterdir())
+    response.getvalue()
+    assert names(study) == ["a.png"]
