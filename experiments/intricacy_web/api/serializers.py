@@ -3,7 +3,7 @@ from typing import Any
 from rest_framework import serializers
 
 from intricacy_web.studies.editing import settings_of
-from intricacy_web.studies.models import Membership, Plate, Role, Stimulus, Study
+from intricacy_web.studies.models import Membership, Role, Study
 from intricacy_web.studies.models.settings import SETTINGS
 from intricacy_web.studies.recruiting import entry_link
 
@@ -54,13 +54,8 @@ class StudySerializer(serializers.ModelSerializer[Study]):
         return entry_link(self.context["request"], study)
 
     def validate(self, attrs: dict[str, Any]) -> dict[str, Any]:
-        """DRF passes over what it cannot write, and so a misspelt setting would go unnoticed."""
         old = self.instance if isinstance(self.instance, Study) else Study(**attrs)
-        errors = {
-            ascii(name)[1:-1]: ["There is no such setting."]
-            for name in self.initial_data
-            if name not in self.fields
-        }
+        errors = {}
         if self.initial_data.get("state", old.state) != old.state:
             errors["state"] = ["Post the new state to state/."]
         if attrs.get("is_simulated", old.is_simulated) != old.is_simulated:
@@ -92,40 +87,6 @@ class ChecklistSerializer(serializers.Serializer[Any]):
     locked = serializers.CharField(
         allow_blank=True, help_text="Why the design cannot change now. Empty if it can."
     )
-
-
-class ImageSerializer(serializers.ModelSerializer[Stimulus]):
-    class Meta:
-        model = Stimulus
-        fields = ["id", "name", "is_practice", "width", "height", "fingerprint"]
-        read_only_fields = ["name", "width", "height", "fingerprint"]
-
-
-class UploadSerializer(serializers.Serializer[Any]):
-    files = serializers.ListField(
-        child=serializers.FileField(allow_empty_file=True),
-        allow_empty=False,
-        help_text="Images, or ZIPs of them.",
-    )
-    practice = serializers.BooleanField(default=False)
-
-
-class RefusalSerializer(serializers.Serializer[Any]):
-    name = serializers.CharField()
-    reason = serializers.CharField()
-
-
-class UploadResultSerializer(serializers.Serializer[Any]):
-    added = ImageSerializer(many=True)
-    refused = RefusalSerializer(many=True)
-
-
-class PlateSerializer(serializers.ModelSerializer[Plate]):
-    file = serializers.FileField(write_only=True)
-
-    class Meta:
-        model = Plate
-        fields = ["id", "file", "answer"]
 
 
 class MemberSerializer(serializers.ModelSerializer[Membership]):

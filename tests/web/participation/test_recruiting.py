@@ -137,4 +137,4 @@ def test_someone_elses_link_does_not_offer_the_visit_in_the_cookie(study, client
     own, others = (client.get(study.participant_path, {"PID": who}) for who in ("42", "43"))
     assert person.code in own.text
     assert person.code not in others.text
-    assert not client.get(study.participant_path).context["config"]["earlier"]["is_offered"]
+    assert client.get(study.participant_path).context["config"]["earlier"]["offer"] == ""

@@ -14,7 +14,7 @@ from intricacy.errors import InputError
 from intricacy_web.studies import consent, editing, wording
 from intricacy_web.studies.access import has_role, study_view
 from intricacy_web.studies.deleting import delete_study, deletion_obstacle
-from intricacy_web.studies.images.editing import set_practice_aside
+from intricacy_web.studies.images.editing import can_set_aside, set_practice_aside
 from intricacy_web.studies.lifecycle.checklist import checklist, count_images
 from intricacy_web.studies.lifecycle.locking import IMPORTED, RATED, lock_reason, ratings_of
 from intricacy_web.studies.lifecycle.states import change_state, why_closed
@@ -42,7 +42,7 @@ def setup(request: HttpRequest, study: Study) -> HttpResponse:
         else:
             messages.success(request, "The consent text is saved.")
             return redirect("studies:setup", study.pk)
-    items = checklist(study)
+    items, counts = checklist(study), count_images(study)
     link = urlsplit(entry_link(request, study))
     locked = lock_reason(study)
     return render_study_page(
@@ -52,7 +52,8 @@ def setup(request: HttpRequest, study: Study) -> HttpResponse:
         "Setup",
         items={item.key: item for item in items},
         obstacles=[item for item in items if item.problem],
-        counts=count_images(study),
+        counts=counts,
+        can_set_aside=can_set_aside(study, counts),
         first_images=study.stimuli.filter(is_practice=False).order_by("pk")[:10],
         first_practice=study.stimuli.filter(is_practice=True).order_by("pk")[:10],
         locked=locked,
