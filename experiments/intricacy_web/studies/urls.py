@@ -1,6 +1,6 @@
 from django.urls import path
 
-from intricacy_web.studies.views import files, images, members, settings, setup
+from intricacy_web.studies.views import files, image_details, images, members, settings, setup
 
 app_name = "studies"
 urlpatterns = [
@@ -9,6 +9,8 @@ urlpatterns = [
     path("delete/", setup.delete, name="delete"),
     path("images/", images.images, name="images"),
     path("images/upload/", images.upload, name="upload"),
+    path("images/groups/", image_details.groups, name="image_groups"),
+    path("images/<int:stimulus_id>/details/", image_details.details, name="image_details"),
     path("images/<int:stimulus_id>/", files.image, name="image"),
     path("images/<int:stimulus_id>/thumbnail/", files.thumbnail, name="thumbnail"),
     path("settings/", settings.settings, name="settings"),

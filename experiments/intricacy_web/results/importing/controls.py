@@ -9,7 +9,7 @@ from django.http import QueryDict
 from intricacy.errors import InputError
 from intricacy.tables import LAYOUTS, Description, Reading, UnsettledError, Way
 from intricacy.tables.derived import FILE, ROW
-from intricacy.tables.proposing import _APPLYING as APPLYING
+from intricacy.tables.proposing import APPLYING
 from intricacy_web.results.importing.pooling import scale_of
 
 ROLES = ("participant", "image", "rating", "score", "trial", "time")
