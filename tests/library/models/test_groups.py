@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 from intricacy import InputError
-from intricacy.models import Fit, Inputs, evaluate, fit, perceptual_fingerprint
+from intricacy.models import Fit, Inputs, compare, evaluate, fit, perceptual_fingerprint
 from intricacy.models.pictures import Pictures
 
 
@@ -59,6 +59,15 @@ def test_a_large_group_is_never_split(simulate):
     inputs, scores = simulate()
     found = fit(replace(inputs, groups=["large"] * 25 + [""] * 15), scores, "ridge")
     assert (found.held_out_in[:, :25] == found.held_out_in[:, :1]).all()
+
+
+@pytest.mark.parametrize("kind", ["pso", "ridge"])
+def test_the_fewest_and_most_unequal_groups_are_survived(simulate, kind):
+    inputs, scores = simulate(15)
+    inputs = replace(inputs, groups=["large"] * 11 + [""] * 4)
+    for seed in (0, 3):  # With 3, some resamples hold one image alone.
+        found = compare(fit(inputs, scores, kind, seed), inputs, ["regions"], 19)
+        json.dumps(found.to_dict(), allow_nan=False)
 
 
 def test_too_few_groups_are_refused(simulate, fitted):

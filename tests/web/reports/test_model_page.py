@@ -116,6 +116,14 @@ def test_the_other_studys_own_model_stands_beside_the_test(signed_in, researcher
     assert shown == pytest.approx([ours["value"], theirs["value"]], abs=0.005)
 
 
+def test_mixed_sizes_are_stated_beside_the_figures(signed_in, researcher):
+    study = rated_study(researcher, model_kind="ridge")
+    study.stimuli.filter(pk=study.stimuli.first().pk).update(name="3.png", width=900)
+    do_all_work()
+    for address in (url("model", study), reverse("results:dashboard", args=[study.pk])):
+        assert "to 900 (3.png). Most measures depend on size" in signed_in.get(address).text
+
+
 def scores_of(study):
     return list(study.stimuli.order_by("pk").values_list("scored__score", flat=True))
 
