@@ -183,6 +183,10 @@ AXES_ENABLE_ADMIN = False
 AXES_LOCKOUT_TEMPLATE = "admin/locked_out.html"
 # Each takes a file descriptor while the request lasts.
 DATA_UPLOAD_MAX_NUMBER_FILES = 200
+FILE_UPLOAD_HANDLERS = [
+    "django.core.files.uploadhandler.MemoryFileUploadHandler",
+    "intricacy_web.studies.upload_handler.NamelessFileHandler",
+]
 
 UNFOLD = ADMIN_LOOK
 
