@@ -55,7 +55,7 @@ def is_earlier(stored: Report) -> bool:
 
 def _is_ready(study: Study) -> bool:
     """This release's report on an earlier one's results would describe neither."""
-    return read.is_current(study) and not upgrades.differences(study)
+    return read.is_current(study) and not upgrades.differences(read.scoring(study))
 
 
 def _plan() -> None:

@@ -7,7 +7,7 @@ import json
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, QuerySet
 
 from intricacy import models
 from intricacy_web.participation.models import Trial, Visit
@@ -118,7 +118,7 @@ def participants(study: Study) -> QuerySet[Visit]:
     """
     visits = study.visits.counted().exclude(status=Visit.Status.SCREENED_OUT)
     visits = visits.select_related("rater")
-    included = Q(pk__in=retained(study))
+    included = Exists(retained(study).filter(pk=OuterRef("pk")))
     return visits.annotate(has_left=has_left(study), included=included).order_by("-pk")
 
 

@@ -36,11 +36,11 @@ def is_owed(scoring: Scoring) -> bool:
     return scoring.versions != analysis_version() and not standing().filter(pk=scoring.pk).exists()
 
 
-def differences(study: Study) -> list[str]:
+def differences(scoring: Scoring) -> list[str]:
     """What this release would compute differently from results that stand, in words."""
-    if not (stored := standing().filter(study=study).values_list("versions", flat=True).first()):
+    if scoring.versions == analysis_version() or is_owed(scoring):
         return []
-    changed = set(analysis_version().split()) - set(stored.split())
+    changed = set(analysis_version().split()) - set(scoring.versions.split())
     steps = {part.partition("=")[0] for part in changed}
     found = ["the images' measures"] if steps - _STEPS.keys() or not steps else []
     return found + [words for step, words in _STEPS.items() if step in steps]

@@ -33,7 +33,7 @@ def stats_of(page):
 def awkward_study(researcher):
     """Everyone rates 16 of 24 images, which come in pairs. Nine of the 16 people count."""
     random = np.random.default_rng(0)
-    study = make_study(researcher, images=IMAGES, model_kind="ridge", images_per_participant=EACH)
+    study = make_study(researcher, images=IMAGES, model_kind="ridge", outlier_sd=1.5)
     for at, image in enumerate(study.stimuli.order_by("pk")):
         study.stimuli.filter(pk=image.pk).update(group=f"pair {at // 2}")
 

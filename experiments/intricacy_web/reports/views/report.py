@@ -26,7 +26,8 @@ OUT_OF_DATE = (
 @require_http_methods(["GET", "HEAD", "POST"])
 def report(request: HttpRequest, study: Study) -> HttpResponse:
     has_data = study.visits.usable().exists() or study.imports.exists()
-    results_stand = bool(upgrades.differences(study))
+    scoring = read.scoring(study)
+    results_stand = bool(upgrades.differences(scoring))
     if request.method == "POST":
         if results_stand:
             messages.error(
@@ -46,7 +47,8 @@ def report(request: HttpRequest, study: Study) -> HttpResponse:
         "reports/report.html",
         "Report",
         has_data=has_data,
-        needed=read.scoring(study).needed,
+        scoring=scoring,
+        needed=scoring.needed,
         report=stored,
         is_stale=stored and reporting.is_stale(stored),
         is_earlier=stored and reporting.is_earlier(stored),

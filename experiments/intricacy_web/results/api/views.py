@@ -40,7 +40,7 @@ class Progress(StudyView):
             "funnel": funnel(study),
             "scoring": scoring,
             "fit": scoring.fit,
-            "would_differ": upgrades.differences(study),
+            "would_differ": upgrades.differences(scoring),
             "needed": scoring.needed,
         }
         return Response(self.serializer_class(facts).data)

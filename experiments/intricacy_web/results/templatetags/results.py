@@ -13,12 +13,13 @@ register = template.Library()
 def earlier_results(context: RequestContext, mention_kept: bool = False) -> dict[str, Any]:
     """On a study's page, say if its results are an earlier release's, and offer new ones."""
     study = context["study"]
-    differences = upgrades.differences(study)
+    scoring = context.get("scoring") or read.scoring(study)
+    differences = upgrades.differences(scoring)
     return {
         "study": study,
         "can_edit": context["can_edit"],
         "differences": differences,
-        "made_by": differences and read.scoring(study).release,
+        "made_by": scoring.release,
         "release": release(),
         "has_kept": mention_kept and study.kept_files.exists(),
     }

@@ -2,6 +2,7 @@ from collections.abc import Sequence
 from typing import Any, cast
 
 from django.core.paginator import Paginator
+from django.db.models import Exists, OuterRef
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_safe
@@ -57,9 +58,10 @@ def gallery(request: HttpRequest, study: Study) -> HttpResponse:
 def image(request: HttpRequest, study: Study, stimulus_id: int) -> HttpResponse:
     if not (row := read.image_rows(study).filter(pk=stimulus_id).first()):
         raise Http404
+    finished = study.visits.counted().filter(status=Visit.Status.FINISHED, pk=OuterRef("visit"))
     trials = Trial.objects.filter(
-        stimulus=stimulus_id, kind=Trial.Kind.MAIN, rating__isnull=False
-    ).filter(visit__in=study.visits.counted().filter(status=Visit.Status.FINISHED))
+        Exists(finished), stimulus=stimulus_id, kind=Trial.Kind.MAIN, rating__isnull=False
+    )
     listed = trials.order_by("visit").values(
         "rating",
         "response_ms",
@@ -68,7 +70,8 @@ def image(request: HttpRequest, study: Study, stimulus_id: int) -> HttpResponse:
         "visit__is_excluded",
         "visit__rater__left_out",
     )
-    counted = trials.filter(visit__in=read.retained(study)).values_list("rating", flat=True)
+    counts = Exists(read.retained(study).filter(pk=OuterRef("visit")))
+    counted = trials.filter(counts).values_list("rating", flat=True)
     scoring = read.scoring(study)
     rank = row["rank"]
     beside = study.scores.filter(rank__in=[rank - 1, rank + 1] if rank else [])

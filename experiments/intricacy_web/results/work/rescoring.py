@@ -71,7 +71,7 @@ def _rescore(job: Job) -> None:
     new.digest = hashlib.sha256(repr((content, new.versions)).encode()).hexdigest()
     for rank, row in enumerate(sorted(rows, key=lambda row: -row["score"]), 1):
         row["rank"] = rank
-    _store(new, rows, _raters(study, everyone, excluded, scores.left_out), figures)
+    _store(new, rows, _raters(study, everyone, excluded, found), figures)
 
 
 def _imported_scores(study: Study) -> list[Row]:
@@ -100,8 +100,9 @@ def _summarise(new: Scoring, found: scoring.Estimate) -> dict[str, bytes]:
 
 
 def _raters(
-    study: Study, ratings: scoring.Ratings, excluded: set[str], left_out: dict[str, str]
+    study: Study, ratings: scoring.Ratings, excluded: set[str], found: scoring.Estimate
 ) -> list[Row]:
+    left_out = found.scores.left_out
     ids = dict(study.visits.values_list("label", "pk"))
     return [
         {
@@ -111,7 +112,7 @@ def _raters(
             "is_flagged": bool(quality.flags) or quality.participant in left_out,
             "left_out": left_out.get(quality.participant, ""),
         }
-        for quality in scoring.participant_quality(ratings, excluded, estimator=study.estimator)
+        for quality in scoring.participant_quality(ratings, excluded, estimator=found)
     ]
 
 
