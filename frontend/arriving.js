@@ -6,19 +6,22 @@ import { config, find, openDialog, reload, show, submitted, view } from "./page.
 import { ask, waiting } from "./server.js";
 import { awaitRoom } from "./stage.js";
 
-/** The code of the visit to go on with, if any. */
 export async function earlierCode() {
   const { code = "", token, offer, stage } = config.earlier ?? {};
   const isLeaving = waiting(code).some(({ url }) => url.endsWith("withdraw"));
   const leaving = isLeaving ? code : location.hash && tab.leaving;
   if (leaving) await new Promise(() => withdraw(leaving));
+  if (cookie() && tab.token !== token) keep({ code: "", answers: null, typed: null });
   if (!token) return location.hash && !cookie() && tab.code;
-  const known = code || (tab.token === token && tab.code);
+  const known = code || tab.code;
   if (known && location.hash === `#${token}`) return known;
   if (offer !== "ask") return offer && code;
   const screen = show("welcome");
   find("button", ".with-code", screen)?.addEventListener("click", askForCode);
-  if ((await submitted(screen)).has("continue")) return code;
+  const before = cookie();
+  const form = await submitted(screen);
+  if (cookie() !== before) return reload(); // someone else has started meanwhile
+  if (form.has("continue")) return code;
   if (!code || stage !== "under_way") forget();
 }
 
@@ -39,7 +42,7 @@ export function askForCode() {
   };
 }
 
-/** Phones and tablets are worked by touch, and a tablet with a mouse counts as a computer. */
+/** A tablet with a mouse counts as a computer. */
 export function isAllowedDevice() {
   if (config.devices === "phones" || !matchMedia("(pointer: coarse)").matches) return true;
   if (Math.min(screen.width, screen.height) < 600) return false;
@@ -64,7 +67,7 @@ export async function consent() {
   find("code", "", screen).textContent = code;
   find("button", ".decline", screen).onclick = () => {
     keep({ offered: null });
-    close("declined");
+    close();
   };
   // Before consent, so that the person can still start on another device.
   offerExit(find("div", "#cramped"), config.device_exit);

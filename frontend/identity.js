@@ -26,7 +26,6 @@ export const cookie = () => document.cookie.match(`(?:^| )${config.cookie}=([^;]
 export function remember(code = "", inCookie = code) {
   const age = inCookie ? 30 * 86400 : 0;
   const secure = location.protocol === "https:" ? ";Secure" : "";
-  // The Cookie Store API needs HTTPS.
   document.cookie = `${config.cookie}=${inCookie};Path=${location.pathname};Max-Age=${age};SameSite=Lax${secure}`;
   keep({ code });
 }

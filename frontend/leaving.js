@@ -28,8 +28,7 @@ export function offerExit(screen, { url, completion_code, advice, send_on }) {
   }
 }
 
-/** @param {string} status The visit's, or "declined". */
-export async function close(status, receipt = "") {
+export async function close(status = "declined", receipt = "") {
   const screen = show("end", status);
   find("a", ".anew", screen)?.addEventListener("click", forget);
   const { body } = await ask(receipt ? "exit" : "decline", receipt, {

@@ -71,7 +71,7 @@ class Person:
 
     def rate(self, rating):
         self.find(READY)
-        slider = self.find(".track input")
+        slider = self.find(".track")
         from_middle = round((slider.rect["width"] - 28) * (rating - 50) / 100)
         pointer = ActionChains(self.window, duration=0)
         pointer.move_to_element_with_offset(slider, from_middle, 0).click().perform()
@@ -112,7 +112,7 @@ def test_a_whole_visit(engine, live_server, tmp_path):
         person.rate(90)
         person.find("#count", "Image 3 / 3")
         person.find(READY)
-        person.find(".track input").send_keys(Keys.RIGHT, Keys.RIGHT, Keys.ENTER)
+        ActionChains(window).send_keys(Keys.RIGHT, Keys.RIGHT, Keys.ENTER).perform()
         person.find("textarea").send_keys("The detail")
         window.refresh()
         person.press("Finish")

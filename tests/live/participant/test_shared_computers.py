@@ -56,6 +56,17 @@ def test_a_tab_left_halfway_stops_when_the_next_person_starts(sit_down, case):
     first.sees("Image 2 / 3")
 
 
+def test_a_welcome_page_left_open_does_not_lead_past_the_next_person(sit_down):
+    first = sit_down(id_parameter="id").open("?id=41").consent()
+    first.open("?id=41").sees("Welcome back")
+    first.in_new_tab("?id=42").consent()
+
+    first.press("Continue")
+
+    first.sees("each person can take part once")
+    first.shows_no_trace_of(first.code)
+
+
 def test_on_their_own_device_someone_can_be_in_two_studies(sit_down):
     first = sit_down().reach_trials()
     first.study = make_study(images=3, screening="off")
