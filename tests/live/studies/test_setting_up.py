@@ -111,7 +111,7 @@ def test_the_settings_form_saves_what_was_changed_and_nothing_else(researcher, l
     before = Study.objects.values().get()
     page.goto(live_server.url + page_of(study, "settings"))
     page.get_by_label("Participants come from").select_option("Prolific")
-    page.get_by_label("Completion code").fill("C1DONE")
+    page.get_by_role("textbox", name="Completion code").fill("C1DONE")
     page.get_by_label("Ask questions after").uncheck()
     with page.expect_event("dialog") as asked:
         page.once("dialog", lambda dialog: dialog.dismiss())
