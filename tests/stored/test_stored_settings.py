@@ -16,7 +16,12 @@ SONA = "https://uni.example/webstudy_credit.aspx?experiment_id=1&credit_token=t&
 PASSAGES = [consent.PURPOSE, consent.SCREENING, consent.ANONYMOUS, consent.RECORDED]
 DRAFTED = "\n\n".join(["Our lab.", *PASSAGES])
 STORED = {
-    "stale": {"consent_text": DRAFTED, "language": "it", "screening": "off", "id_parameter": "id"},
+    "stale": {
+        "consent_text": DRAFTED.replace("used for", "kept for"),
+        "language": "it",
+        "screening": "off",
+        "id_parameter": "id",
+    },
     "rated": {"consent_text": DRAFTED, "question": "How busy?", "attention_checks": 1},
     "draft": {"question": "How busy?", "attention_checks": 1},
     "switched": {"recruiter": "prolific", "completion_code": "C1", "exit_completed": SONA + "{id}"},

@@ -1,6 +1,7 @@
 """The consent text: the researcher's own words, around standard sentences that follow the settings.
 
-People read and edit it written out. It is stored with a slot for each standard passage.
+People read and edit it written out. It is stored with a slot for each standard passage, such as
+`[standard: purpose]`, or for what is left of one: `[standard: purpose 2]` is its second sentence.
 """
 
 import re
@@ -35,36 +36,54 @@ VOLUNTARY = gettext_noop(
     "Taking part is voluntary. You can withdraw at any time without giving a reason, and your "
     "answers are then erased."
 )
-SCREENING_SLOT, IDENTITY_SLOT = "[standard: screening]", "[standard: identity]"
-SLOTS = {
-    "[standard: purpose]": [PURPOSE],
-    SCREENING_SLOT: [SCREENING],
-    IDENTITY_SLOT: [ANONYMOUS, PSEUDONYMOUS],
-    "[standard: recorded]": [RECORDED],
-    "[standard: voluntary]": [VOLUNTARY],
+PASSAGES = {
+    "purpose": [PURPOSE],
+    "screening": [SCREENING],
+    "identity": [ANONYMOUS, PSEUDONYMOUS],
+    "recorded": [RECORDED],
+    "voluntary": [VOLUNTARY],
 }
-STANDARD = "\n\n".join(SLOTS)
-ANY_SLOT = re.compile("|".join(map(re.escape, SLOTS)))
+STANDARD = "\n\n".join(f"[standard: {name}]" for name in PASSAGES)
+ANY_SLOT = re.compile(rf"\[standard: ({'|'.join(PASSAGES)})(?: ([1-9]))?\]")
+SCREENING_SLOTS = re.compile(r"^\[standard: screening\]\s*\n|\[standard: screening[^]]*\] *", re.M)
+IDENTITY_SLOT = "[standard: identity]"
 
 
 def written_out(study: Study, stored: str) -> str:
+    def filled(slot: re.Match[str]) -> str:
+        name, number = slot.groups()
+        passage = translation.gettext(PASSAGES[name][-1 if study.id_parameter else 0])
+        return "".join(sentences(passage)[int(number) - 1 :][:1]) if number else passage
+
     if study.screening == Study.Screening.OFF:
-        stored = re.sub(rf"{re.escape(SCREENING_SLOT)}\s*", "", stored)
-    passages = {slot: variants[0] for slot, variants in SLOTS.items()}
-    if study.id_parameter:
-        passages[IDENTITY_SLOT] = PSEUDONYMOUS
+        stored = SCREENING_SLOTS.sub("", stored)
     with translation.override(study.language):
-        return ANY_SLOT.sub(lambda slot: translation.gettext(passages[slot[0]]), stored).strip()
+        return ANY_SLOT.sub(filled, stored).strip()
 
 
 def with_slots(text: str, was_screening_shown: bool) -> str:
     """What to store of a text. Whoever was not shown the passage on screening did not delete it."""
-    for slot, variants in SLOTS.items():
+    for name, variants in PASSAGES.items():
         for passage in _in_every_language(*variants):
-            text = re.sub(r"\s+".join(map(re.escape, passage.split())), slot, text)
-    if not was_screening_shown and SCREENING_SLOT not in text:
-        text = text.replace(IDENTITY_SLOT, f"{SCREENING_SLOT}\n\n{IDENTITY_SLOT}", 1)
+            text = _replaced(text, passage, name)
+    # In a text that did not start as the draft, a short sentence may be the same by chance.
+    if ANY_SLOT.search(text):
+        for name in PASSAGES.keys() - {"identity"}:  # whose two variants do not line up
+            for passage in _in_every_language(*PASSAGES[name]):
+                for number, sentence in enumerate(sentences(passage), 1):
+                    text = _replaced(text, sentence, f"{name} {number}")
+    if not was_screening_shown and not SCREENING_SLOTS.search(text):
+        text = text.replace(IDENTITY_SLOT, f"[standard: screening]\n\n{IDENTITY_SLOT}", 1)
     return text
+
+
+def sentences(passage: str) -> list[str]:
+    """A translation must have as many as the English."""
+    return re.split(r"(?<=\.) ", passage)
+
+
+def _replaced(text: str, words: str, slot: str) -> str:
+    return re.sub(r"\s+".join(map(re.escape, words.split())), f"[standard: {slot}]", text)
 
 
 def own_words(study: Study) -> str:

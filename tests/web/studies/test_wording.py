@@ -3,6 +3,7 @@
 import itertools
 
 import pytest
+from django.utils import translation
 
 from intricacy_web.studies import consent, wording
 from intricacy_web.studies.editing import change_settings, settings_of
@@ -58,7 +59,28 @@ def test_what_the_researcher_deleted_or_rewrote_stays_so():
     study = with_completed_draft(edit)
     change_settings(study, {"language": "it"})
     assert "We keep your answers" in wording.consent_text(study)
+    assert "were displayed. I dati saranno usati per la ricerca" in wording.consent_text(study)
     assert "motivi colorati" not in wording.consent_text(study)
+
+
+def test_what_is_left_of_the_passage_on_screening_goes_with_the_screening():
+    study = with_completed_draft(lambda text: text.replace("not stored", "not kept"))
+    change_settings(study, {"screening": "off"})
+    assert "\n\nThose answers are not kept.\n\nYour answers" in wording.consent_text(study)
+
+
+def test_a_text_of_the_researchers_own_is_stored_as_it_is():
+    own = "Write to us.\n\n\nTaking part is voluntary. Those answers are not stored."
+    study = with_completed_draft(lambda _: own, screening="off", language="it")
+    assert wording.consent_text(study) == study.consent_text == own
+
+
+def test_each_translation_has_the_same_sentences(settings):
+    for [english, *_] in consent.PASSAGES.values():
+        for language, _ in settings.LANGUAGES:
+            with translation.override(language):
+                translated = translation.gettext(english)
+            assert len(consent.sentences(translated)) == len(consent.sentences(english))
 
 
 def test_a_rewritten_passage_that_has_become_false_is_not_ready():

@@ -81,13 +81,22 @@ def _put_slots_in_consent(study: Any) -> None:
     text = study.consent_text
     for slot, passages in PASSAGES.items():
         for passage in passages:
-            text = re.sub(r"\s+".join(map(re.escape, passage.split())), slot, text)
+            text = _replaced(text, passage, slot)
+    if text != study.consent_text:  # it started as the draft, so single sentences are ours too
+        for slot in PASSAGES.keys() - {"[standard: identity]"}:
+            for passage in PASSAGES[slot]:
+                for number, sentence in enumerate(re.split(r"(?<=\.) ", passage), 1):
+                    text = _replaced(text, sentence, f"{slot[:-1]} {number}]")
     # A text that was drafted while screening was off had nothing between these two.
     study.consent_text = re.sub(
         r"(\[standard: purpose\])(\s+)(?=\[standard: identity\])",
         r"\1\2[standard: screening]\2",
         text,
     )
+
+
+def _replaced(text: str, words: str, slot: str) -> str:
+    return re.sub(r"\s+".join(map(re.escape, words.split())), slot, text)
 
 
 def _keep_task_as_shown(study: Any) -> None:
