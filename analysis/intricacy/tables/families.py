@@ -63,7 +63,7 @@ def families(table: Table, columns: Sequence[int]) -> list[Family]:
 
 def image_names(table: Table, columns: Sequence[int]) -> list[str]:
     """What the headers say without the question, where that tells the columns apart."""
-    names = {c: _file(table.header[c], table.titles[c])[1] or table.header[c] for c in columns}
+    names = {c: file_of(table, c) or table.header[c] for c in columns}
     for family in families(table, columns):
         if not family.is_numbered and len(set(family.members.values())) == len(family.members):
             count = Counter(names.values())
@@ -71,6 +71,10 @@ def image_names(table: Table, columns: Sequence[int]) -> list[str]:
             if all(count[part] == mine[part] for part in family.members.values()):
                 names |= family.members
     return list(names.values())
+
+
+def file_of(table: Table, column: int) -> str:
+    return _file(table.header[column], table.titles[column])[1]
 
 
 def _file(header: str, title: str) -> tuple[str, str]:

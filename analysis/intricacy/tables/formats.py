@@ -86,7 +86,7 @@ def _text_grid(name: str, content: bytes, keys: set[str], encoding: str | None) 
         )
     try:
         content = content.decode(encoding).encode()
-    except (UnicodeError, LookupError) as error:
+    except (ValueError, LookupError) as error:
         way = Way("encoding", "name the file's encoding")
         raise UnsettledError(f"{name} cannot be read as {encoding}: {error}.", way) from None
     if name.lower().endswith(".json") or _JSON.match(content):

@@ -1,15 +1,19 @@
 """Read a table that was written as JSON: a list with an object per row."""
 
+import re
+
 import orjson
 
 from intricacy.errors import InputError
 from intricacy.tables.grid import Grid, cell_text, check_size
 from intricacy.tables.table import Column
 
+_NEXT_RUN = re.compile(rb"\}\]\r?\n\[\{")  # JATOS saves a line for each participant
+
 
 def json_grid(name: str, content: bytes, encoding: str) -> Grid:
     try:
-        rows = orjson.loads(content)
+        rows = orjson.loads(_NEXT_RUN.sub(b"},{", content))
     except orjson.JSONDecodeError as error:
         raise InputError(f"{name} is not valid JSON: {error}.") from None
     if isinstance(rows, dict):  # jsPsych's collection of data, saved whole

@@ -159,4 +159,5 @@ def _split(name: str) -> _Name:
 
 
 def _unpadded(stem: str) -> str:
-    return stem.lstrip("0") if stem.isdigit() else stem
+    number = stem.removesuffix(".0")  # as pandas saves a column with a gap
+    return number.lstrip("0") if number.isdigit() else stem

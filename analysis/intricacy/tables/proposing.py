@@ -21,6 +21,7 @@ _WAYS = {
     "trial": Way("trial", "go on", is_mistaken=True),
     "time": Way("time", "go on", is_mistaken=True),
 }
+_ABOUT_PEOPLE = {"age", "gender", "sex", "email", "timestamp", "starttime", "submitdate"}
 _ANY_ROWS = {"sheet", "encoding", "header_row", "layout", "where", "unless", "missing", "scale"}
 _ANY_RATINGS = {*_ANY_ROWS, "labels", "exclude", "repeats"}
 APPLYING = {
@@ -95,7 +96,11 @@ def propose_ratings(table: Table, stated: Description) -> Description:
     key = _key(table, by_image)
     described = described.filled(**{"image" if by_image else "participant": key})
     key = (described.image if by_image else described.participant) or ROW
-    return described.filled(unless={} if key == ROW else rows.summaries(table, key))
+    if key == ROW:
+        return described
+    marks = rows.summaries(table, key).get(key, [])
+    marks += [cell for cell in table[key].distinct if cell.lower() in _ABOUT_PEOPLE]
+    return described.filled(unless={key: marks})
 
 
 def _layout(table: Table, stated: Description) -> str:
@@ -127,7 +132,7 @@ def _layout(table: Table, stated: Description) -> str:
         return "images-in-rows" if key == image else "participants-in-rows"
     first = table.columns[0].distinct
     across, down = roles.sound_like(table.header), roles.sound_like(first)
-    has_traits = {"age", "gender", "sex"}.intersection(map(squashed, table.header))
+    has_traits = _ABOUT_PEOPLE.intersection(map(squashed, table.header))
     if across > down or any(map(is_file, first)):
         return "images-in-rows"
     if across < down or has_traits:

@@ -16,7 +16,6 @@ from intricacy.tables import doubts, wide
 from intricacy.tables.description import Description, UnsettledError, Way, no_effect
 from intricacy.tables.families import image_names
 from intricacy.tables.names import is_file, match_names, shown_in
-from intricacy.tables.numbers import is_number
 from intricacy.tables.table import Column, Table, Warn, listing
 from intricacy.tables.values import Values, propose_labels
 
@@ -73,7 +72,14 @@ def long_ratings(table: Table, described: Description, warn: Warn) -> Taken:
 
 def _lenient(table: Table, name: str) -> Floats:
     """A time that is no number, such as a list of several, is unknown."""
-    return table.numbers(table.place(name), lambda c: table.number(c) if is_number(c) else np.nan)
+
+    def read(cell: str) -> float:
+        try:
+            return table.number(cell)
+        except ValueError:
+            return np.nan
+
+    return table.numbers(table.place(name), read)
 
 
 def _in_trial_order(

@@ -16,6 +16,7 @@ from intricacy.tables.table import Column
 MOST_UNPACKED_BYTES = 3_000_000_000  # the most cells, as Excel writes them
 # Calamine takes memory for every cell up to the last filled one, so a larger span must be earned.
 FREE_SPAN, SPAN_PER_CELL = 2_000_000, 200
+_DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, RuntimeError, ElementTree.ParseError)
 _FILLED = re.compile(rb'c [^<>]*?\br="([A-Z]{1,3})(\d{1,9})"[^<>]*+(?<!/)>(?!</)')
 
 
@@ -34,7 +35,7 @@ def workbook(name: str, content: bytes) -> Book:
         try:
             _check_span(where, content, title)
             sheet = book.get_sheet_by_name(title, load_merged_cells=False)
-        except (CalamineError, zipfile.BadZipFile, zlib.error, ElementTree.ParseError) as error:
+        except _DAMAGE as error:
             raise damaged(error) from None
         last_row, last_column = sheet.end or (0, 0)
         check_size(where, last_row + 1, last_column + 1)

@@ -99,10 +99,10 @@ def _gorilla(table: Table, stated: Description) -> Description:
 
 
 def _is_jspsych(table: Table) -> bool:
-    kind = _has(table, "trial_index", "time_elapsed") and roles.named(table, ["trial_type"])
-    return bool(
-        kind and any(re.search(r"-response|survey|preload", c) for c in table[kind].distinct)
-    )
+    counters = _has(table, "trial_index", "time_elapsed")
+    if not counters or not (kind := roles.named(table, ["trial_type"])):
+        return False
+    return counters == 2 or bool(re.search("-response|survey-", " ".join(table[kind].distinct)))
 
 
 def _jspsych_columns(table: Table) -> Table:
@@ -115,7 +115,7 @@ def _jspsych_columns(table: Table) -> Table:
 
 def _jspsych(table: Table, stated: Description) -> Description:
     answers = [
-        name for name in table.called if re.fullmatch(r"responses?(\..+)?|button_pressed", name)
+        name for name in table.called if re.fullmatch(r"(?i)responses?(\..+)?|button_pressed", name)
     ]
     if "key_press" in table.called and _DIGIT_KEYS.keys() & set(table["key_press"].distinct):
         answers.append("key_press")
@@ -132,19 +132,21 @@ def _jspsych(table: Table, stated: Description) -> Description:
 
 def _is_psychopy(table: Table) -> bool:
     return bool(_has(table, "psychopy_version")) or any(
-        name.endswith((".thisN", ".thisTrialN")) for name in table.header
+        name.lower().endswith((".thisn", ".thistrialn")) for name in table.header
     )
 
 
 def _psychopy(table: Table, stated: Description) -> Description:
     is_practice = re.compile(r"(?i)pra[ck]|warm.?up|example|demo(?!gr)").search
-    loops = [name for name in table.called if name.endswith(".thisN")]
+    loops = [name for name in table.called if name.lower().endswith(".thisn")]
     warm_ups = [name for name in loops if is_practice(name) and any(table[name].distinct)]
     if len(warm_ups) < len(loops):
         stated = stated.filled(
             where={name: [""] for name in warm_ups if "" in table[name].distinct}
         )
-    answers = [name for name in table.called if name.endswith((".response", ".rating", ".keys"))]
+    answers = [
+        name for name in table.called if name.lower().endswith((".response", ".rating", ".keys"))
+    ]
     stated = _trials(table, stated, [name for name in answers if not is_practice(name)] or answers)
     component = (stated.rating or "").rpartition(".")[0]
     return stated.filled(time=roles.named(table, [f"{component}.rt"]) if component else None)

@@ -2,6 +2,8 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
+from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -11,9 +13,9 @@ from intricacy.scoring.groups import Floats
 from intricacy.tables import headers, roles
 from intricacy.tables.derived import FILE, ROW
 from intricacy.tables.description import Description, UnsettledError, Way, no_effect
-from intricacy.tables.families import LOOP, Family, families, matches
+from intricacy.tables.families import LOOP, Family, families, file_of, matches
 from intricacy.tables.names import file_in
-from intricacy.tables.numbers import is_gap
+from intricacy.tables.numbers import is_gap, is_number
 from intricacy.tables.table import Table, listing, squashed, words
 from intricacy.tables.values import is_answer
 
@@ -88,9 +90,7 @@ def _answered(table: Table, columns: list[int], described: Description) -> list[
         or (labels and not labels.isdisjoint(map(str.casefold, cells.distinct)))
     ]
 
-    def pictured(column: int) -> str:
-        return file_in(table.header[column]) or file_in(table.titles[column])
-
+    pictured = partial(file_of, table)
     rated = _not_ruled_out(table, found)
     pool = rated if any(map(pictured, rated)) else list(filter(pictured, columns))
     pool = pool or (rated if len(rated) > 1 else columns)
@@ -164,18 +164,22 @@ def _refuse_means(table: Table, answered: list[int], chosen: list[int]) -> None:
 
 def _one_question(table: Table, columns: list[int], is_survey: bool) -> list[int]:
     found = families(table, columns)
+    files = {column: file for column in columns if (file := file_of(table, column))}
     if pictured := [family for family in found if family.has_files]:
-        files = [file for family in pictured for file in set(family.members.values())]
-        if len(set(files)) < len(files):
-            return list(_choose(table, pictured).members)
-        members = sorted(column for family in pictured for column in family.members)
-        if len(members) > 2 or len(members) * 2 > len(columns):
-            return members
+        in_each = [file for family in pictured for file in set(family.members.values())]
+        if len(set(in_each)) < len(in_each):
+            members = _choose(table, pictured).members
+            # An image whose question is worded a little differently belongs to no family.
+            return sorted([*members, *(c for c in files if files[c] not in set(in_each))])
+    if len(files) > 2 or len(files) * 2 > len(columns):
+        return list(files)
     if is_survey and found:
         looped = [f for f in found if all(LOOP.fullmatch(table.header[c]) for c in f.members)]
-        return list(
-            _choose(table, looped or [f for f in found if len(f.members) > 2] or found).members
-        )
+        family = _choose(table, looped or [f for f in found if len(f.members) > 2] or found)
+        alone = len(columns) - sum(len(other.members) for other in found)
+        if looped or "complex" in family.pattern.lower() or len(family.members) >= alone:
+            _refuse_rewording(table, family, [c for c in columns if c not in family.members])
+            return list(family.members)
     if is_survey and any(table.titles[c] or "?" in table.header[c] for c in columns):
         names = [table.called[column] for column in columns]
         raise UnsettledError(
@@ -186,6 +190,23 @@ def _one_question(table: Table, columns: list[int], is_survey: bool) -> list[int
     if len(asked) > 1 and sum(len(family.members) for family in asked) * 2 > len(columns):
         return list(_choose(table, asked).members)
     return columns
+
+
+def _refuse_rewording(table: Table, family: Family, others: list[int]) -> None:
+    """A typo in one question must not cost its image."""
+    for column in others[: roles.SAMPLE]:
+        text = table.titles[column] or table.header[column]
+        if (
+            SequenceMatcher(None, text[:300].casefold(), family.pattern[:300].casefold()).ratio()
+            > 0.9
+        ):
+            name = table.called[column]
+            raise UnsettledError(
+                f"{table.name}: the question of '{name}' is almost that of the ratings, "
+                f"'{family.pattern}'.",
+                Way("ignore", "leave it out", [name]),
+                Way("columns", f"read it too, beside '{family.pattern}'", [name]),
+            )
 
 
 def _choose(table: Table, found: list[Family]) -> Family:
@@ -204,7 +225,9 @@ def vet_columns(table: Table, columns: list[int], grid: Floats) -> list[int]:
 
     A column proves it by summing up the others, or by being odd in both its name and its values.
     """
+    _refuse_counts(table, grid)
     members = {column for family in families(table, columns) for column in family.members}
+    members.update(column for column in columns if file_of(table, column))
     is_patterned = len(members) > max(2, len(columns) * 0.7)
     summing = set(_summing(grid))
     places = [place for place in range(len(columns)) if place not in summing]
@@ -223,6 +246,23 @@ def vet_columns(table: Table, columns: list[int], grid: Floats) -> list[int]:
             )
         kept.append(column)
     return kept
+
+
+def _refuse_counts(table: Table, grid: Floats) -> None:
+    """The votes for each point of a scale look like raters, but do not go with the mean."""
+    mean = roles.named(table, ("mos", "mean", "mean_rating", "average"))
+    if not mean or not all(map(is_number, table[mean].distinct)) or len(grid) < 5:
+        return
+    both = np.array([table.numbers(table.place(mean)), np.nansum(grid, axis=1)])
+    both[1] /= np.maximum(np.count_nonzero(~np.isnan(grid), axis=1), 1)
+    spread = np.cov(both)
+    if spread[0, 0] and spread[0, 1] <= 0.5 * np.sqrt(spread[0, 0] * spread[1, 1]):
+        raise UnsettledError(
+            f"{table.name} may be a table of means and counts: '{mean}' is not the mean of the "
+            "other columns.",
+            Way("score", "take it as the images' scores", [mean]),
+            Way("columns", "read the other columns as ratings all the same", ["*"]),
+        )
 
 
 def check_rows(table: Table, key: int, grid: Floats) -> None:

@@ -3,6 +3,7 @@
 import io
 import json
 import shlex
+import shutil
 import sys
 from pathlib import Path
 
@@ -10,6 +11,7 @@ import pandas as pd
 import pytest
 
 from intricacy.cli import main
+from tests import manual
 
 CASES = Path(__file__).parent / "cases"
 
@@ -138,3 +140,17 @@ def test_the_report_reads_as_scores_does(run, tmp_path):
     code, _, err = run(f"report one-file-per-participant/data --exclude-participant p2 -o {page}")
     assert code == 0
     assert "18 ratings by 3 participants" in err
+
+
+def test_the_manuals_examples_run(run, tmp_path, monkeypatch, capsys):
+    page = "docs/reading-files.md"
+    shutil.copy(CASES / "qualtrics-export/utf16.tsv", tmp_path / "survey.csv")
+    shutil.copy(CASES / "unnamed-first-column/matrix.csv", tmp_path)
+    data = shutil.copytree(CASES / "one-file-per-participant/data", tmp_path / "data")
+    (data / "p5.csv").write_text("image,slider.response,participant\nharbour.png,-1,p5")
+    monkeypatch.chdir(tmp_path)
+    runs = [run(line.partition(" ")[2]) for line in manual.example(page, "sh", "scores").splitlines()]
+    assert [code for code, *_ in runs] == [0, 0, 0]
+    assert runs[0][2].startswith(manual.example(page, "text", "Read"))
+    exec(manual.example(page, "python", "understand"), {})
+    assert "18 ratings by 3 participants" in capsys.readouterr().out

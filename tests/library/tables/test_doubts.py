@@ -111,6 +111,16 @@ def test_a_table_of_means_is_no_table_of_ratings(header):
     assert scores == {image: n + 1.25 for n, image in enumerate(IMAGES)}
 
 
+def test_votes_for_each_point_of_the_scale_are_no_raters():
+    rows = [[i, *(row.count(point) for point in range(1, 8)), np.mean(row)] for i, *row in BY_IMAGE]
+    assert ways(saved(["image", *(f"c{n}" for n in range(1, 8)), "MOS"], *rows))[1]["score"] == ["MOS"]
+
+
+def test_rows_about_the_raters_are_no_images():
+    file = saved(["image", *GIVEN], ["Age", 19, 44, 23, 31], ["Gender", *"fmfx"], *BY_IMAGE)
+    assert entries(read(file).ratings) == expected()
+
+
 def test_a_long_table_needs_its_people():
     file = saved(["gender", "image", "rating"], *LONG)
     assert "another that identifies people" in ways(file)[0]

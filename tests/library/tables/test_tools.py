@@ -118,6 +118,13 @@ def test_of_two_looped_questions_one_is_chosen():
         assert entries(read(file, columns=[pattern]).ratings) == expected()
 
 
+def test_a_typo_in_one_question_loses_no_image():
+    named = [("1_Q1", "harbour.png - How complex is it ?", 0), *LOOP[1:]]
+    assert entries(read(qualtrics(ABOUT + named)).ratings) == expected()
+    unnamed = [("Q1", "Rate this picture", 0), *each("Q{}", "Rate this picture.")[1:]]
+    assert ways(qualtrics(ABOUT + unnamed))[1] == {"ignore": ["Q1"], "columns": ["Q1"]}
+
+
 def test_qualtrics_legacy_export():
     own = ["ResponseID", "ResponseSet", "Status", "StartDate", "Finished"]
     file = saved(
@@ -136,6 +143,12 @@ def test_google_forms_grid():
     two = saved(["Timestamp", "How old are you?", *asked], *rows)
     assert ways(two)[1] == {"columns": ["How busy? [*]", "How nice? [*]"]}
     assert entries(read(two, columns=["How busy? [*]"]).ratings) == expected("1234", STEMS)
+
+
+def test_a_few_numbered_names_in_a_form_do_not_push_out_the_other_images():
+    names = [*STEMS[:4], "room 1", "room 2"]
+    file = saved(["Timestamp", *names], *(["1/2/2026 10:00:00", *row] for row in GIVEN.values()))
+    assert entries(read(file).ratings) == expected("1234", names)
 
 
 def gorilla(objects):
@@ -215,7 +228,8 @@ def test_jspsych_6_to_8_in_a_file_each_or_all_in_one(trial, shift):
     for files in (as_json, [as_csv(trials, person) for person, trials in runs.items()]):
         assert entries(read(files).ratings) == expected(shift=shift)
     together = as_csv([trial for trials in runs.values() for trial in trials])
-    assert entries(read(together).ratings) == expected("1234", shift=shift)
+    for file in (together, upload("\n".join(map(json.dumps, runs.values())), "jatos.txt")):
+        assert entries(read(file).ratings) == expected("1234", shift=shift)
 
 
 def psychopy(person, typed, sliders=("slider",)):
