@@ -6,6 +6,7 @@ import io
 import re
 from collections import Counter
 from itertools import islice
+from threading import Lock
 
 import numpy as np
 import pyarrow
@@ -19,8 +20,7 @@ from intricacy.tables.table import Column
 
 TOP_BYTES = 10_000_000  # room for a header of the most columns
 SEPARATORS = "\t;,|"  # the first wins a tie, since a comma may be a decimal mark
-
-csv.field_size_limit(max(csv.field_size_limit(), TOP_BYTES))  # jsPsych saves whole pictures
+_FIELD_LIMIT = Lock()
 
 
 def csv_grid(name: str, content: bytes, encoding: str, keys: set[str]) -> Grid:
@@ -54,7 +54,12 @@ def csv_grid(name: str, content: bytes, encoding: str, keys: set[str]) -> Grid:
 def _top(start: bytes, separator: str) -> Lines:
     text = io.TextIOWrapper(io.BytesIO(start), "utf-8", "ignore", newline="")
     lines = islice(csv.reader(text, delimiter=separator, skipinitialspace=True), TOP_ROWS)
-    return [line[: MOST_COLUMNS + 1] for line in lines]
+    with _FIELD_LIMIT:  # the limit is the whole process's, and jsPsych saves pictures in a cell
+        usual = csv.field_size_limit(TOP_BYTES)
+        try:
+            return [line[: MOST_COLUMNS + 1] for line in lines]
+        finally:
+            csv.field_size_limit(usual)
 
 
 def _fit(top: Lines, keys: set[str]) -> tuple[int, int]:

@@ -149,7 +149,9 @@ def test_the_manuals_examples_run(run, tmp_path, monkeypatch, capsys):
     data = shutil.copytree(CASES / "one-file-per-participant/data", tmp_path / "data")
     (data / "p5.csv").write_text("image,slider.response,participant\nharbour.png,-1,p5")
     monkeypatch.chdir(tmp_path)
-    runs = [run(line.partition(" ")[2]) for line in manual.example(page, "sh", "scores").splitlines()]
+    runs = [
+        run(line.partition(" ")[2]) for line in manual.example(page, "sh", "scores").splitlines()
+    ]
     assert [code for code, *_ in runs] == [0, 0, 0]
     assert runs[0][2].startswith(manual.example(page, "text", "Read"))
     exec(manual.example(page, "python", "understand"), {})

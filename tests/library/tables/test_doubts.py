@@ -113,7 +113,9 @@ def test_a_table_of_means_is_no_table_of_ratings(header):
 
 def test_votes_for_each_point_of_the_scale_are_no_raters():
     rows = [[i, *(row.count(point) for point in range(1, 8)), np.mean(row)] for i, *row in BY_IMAGE]
-    assert ways(saved(["image", *(f"c{n}" for n in range(1, 8)), "MOS"], *rows))[1]["score"] == ["MOS"]
+    assert ways(saved(["image", *(f"c{n}" for n in range(1, 8)), "MOS"], *rows))[1]["score"] == [
+        "MOS"
+    ]
 
 
 def test_rows_about_the_raters_are_no_images():
