@@ -96,9 +96,7 @@ def scores(
     is_listed = json or participants_output
     with ThreadPoolExecutor(1) as other_core:
         estimating = other_core.submit(scoring.reliability_of, found)
-        quality = scoring.participant_quality(
-            given, only_flagged=not is_listed, estimator=found
-        )
+        quality = scoring.participant_quality(given, only_flagged=not is_listed, estimator=found)
     agreement = estimating.result()
     people = [_participant(person, result, model) for person in quality] if is_listed else []
 
