@@ -35,7 +35,8 @@ OUTLIER_HELP = "Drop z-scores further than this many SDs from an image's mean. B
 def outlier_limit(given: float | None, estimator: Estimator | None) -> float:
     from intricacy.scoring import OUTLIER_SD
 
-    if given is not None and estimator is Estimator.P913:
+    # The commands in an archive spell out the default, whatever the estimator.
+    if given not in (None, OUTLIER_SD) and estimator is Estimator.P913:
         raise InputError("--outlier-sd has no effect with --estimator p913, which drops no rating.")
     return OUTLIER_SD if given is None else given
 

@@ -30,7 +30,6 @@ APPLYING = {
     "participants-in-rows": {*_ANY_RATINGS, "participant", "columns", "ignore"},
     "scores": {*_ANY_ROWS, "image", "score"},
 }
-_APPLYING = APPLYING
 
 
 def resolved(table: Table, stated: Description) -> Description:
