@@ -19,7 +19,15 @@ SPEED = [
     "exports",
     "operations",
 ]
-ACCURACY = ["measures_agreement", "reliability", "accuracy", "intervals", "copies"]
+ACCURACY = [
+    "measures_agreement",
+    "reliability",
+    "accuracy",
+    "intervals",
+    "copies",
+    "coverage",
+    "significance",
+]
 
 failed = []
 for name in sys.argv[1:] or SPEED + ACCURACY:

@@ -132,7 +132,7 @@ def _conversion(space: ColourSpace, white: int) -> Callable[[NDArray[Any]], NDAr
     encoded = np.rint(255 * SRGB_CURVE.from_light(np.arange(LEVELS + 1) / LEVELS)).astype(np.uint8)
 
     def encode(levels: NDArray[Any]) -> NDArray[np.uint8]:
-        return encoded[(levels.clip(0, LEVELS) + 0.5).astype(np.uint16)]
+        return np.asarray(encoded[(levels.clip(0, LEVELS) + 0.5).astype(np.uint16)])
 
     if space.primaries == SRGB:
         return encode(light).__getitem__

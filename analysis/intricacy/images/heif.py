@@ -15,7 +15,8 @@ def read_header(file: IO[bytes], reading: Reading) -> Header:
 
     frames = sorted(open_heif(file), key=lambda frame: not frame.info["primary"])
     frame = frames[frame_index(len(frames), reading)]
-    colours = frame.info.get("icc_profile") or _colour_space(frame.info)
+    info: dict[str, Any] = frame.info
+    colours = info.get("icc_profile") or _colour_space(info)
 
     def decode() -> Raster:
         """libheif turns the picture upright, so its EXIF orientation is not to be applied."""
@@ -23,7 +24,7 @@ def read_header(file: IO[bytes], reading: Reading) -> Header:
         mode = frame.mode if frame.premultiplied_alpha else ""
         return to_raster(Samples.of(values), usual_white(values.dtype), mode, colours)
 
-    bytes_per_pixel = 9 if frame.info["bit_depth"] == 8 and not frame.has_alpha else 20
+    bytes_per_pixel = 9 if info["bit_depth"] == 8 and not frame.has_alpha else 20
     return Header(frame.size, bytes_per_pixel, decode, len(frames))
 
 

@@ -35,7 +35,7 @@ class Samples:
     @cached_property
     def corner(self) -> NDArray[Any]:
         """One pixel, which tells the type and the number of channels."""
-        return self.cut((0, 0, 1, 1))[0, 0]
+        return self.cut((0, 0, 1, 1)).ravel()
 
     def strips(self) -> Iterator[NDArray[Any]]:
         width, height = self.size
@@ -78,7 +78,7 @@ def to_eight_bits(values: NDArray[Any], white: float) -> NDArray[np.uint8]:
     if values.dtype == np.uint8 and white == 255:
         return values
     if values.dtype.kind in "iu" and bits >= 8 and bits.is_integer():
-        return (values >> int(bits - 8)).clip(0, 255).astype(np.uint8)
+        return np.asarray((values >> int(bits - 8)).clip(0, 255), np.uint8)
     levels = values * np.float32(255 / white)
     levels += 0.5
     return np.asarray(levels.clip(0, 255, out=levels), np.uint8)
@@ -115,7 +115,7 @@ def white_level(samples: Samples, reading: Reading, has_alpha: bool = False) -> 
     likely = high if high < 1 else 1 if bits == 1 else 2 ** max(8, bits + bits % 2) - 1
     fate = "so it would come out dark" if high < usual else "and have no known scale"
     raise UnsettledError(
-        f"its {kind.name} values reach {high:g}, {fate}: say which value is white",
+        f"its {8 * kind.itemsize}-bit values reach {high:g}, {fate}: say which value is white",
         "white_level",
         likely,
     )

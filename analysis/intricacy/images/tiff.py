@@ -119,8 +119,8 @@ def _is_for_libtiff(page: TiffPage) -> bool:
     is_converted = page.photometric in (PHOTOMETRIC.YCBCR, PHOTOMETRIC.CIELAB)
     is_raw_ycbcr = (page.photometric, page.compression) == (PHOTOMETRIC.YCBCR, COMPRESSION.NONE)
     # The commonest kind of all, which libtiff decodes in half the time.
-    layout = (page.compression, page.photometric, page.shape[2:], page.dtype, page.bitspersample)
-    is_lzw_rgb = layout == (COMPRESSION.LZW, PHOTOMETRIC.RGB, (3,), np.uint8, 8)
+    layout = (page.compression, page.photometric, page.shape[2:], page.bitspersample)
+    is_lzw_rgb = layout == (COMPRESSION.LZW, PHOTOMETRIC.RGB, (3,), 8) and page.sampleformat == 1
     return page.compression in FAX_AND_OLD_JPEG or is_lzw_rgb or (is_converted and not is_raw_ycbcr)
 
 

@@ -11,6 +11,7 @@ from django.utils import timezone
 from PIL import Image
 
 from intricacy.images import encode_png, fingerprint
+from intricacy_web.results import worker
 from intricacy_web.studies.editing import change_settings
 from intricacy_web.studies.images import adding, lots
 from intricacy_web.studies.images.adding import add_images
@@ -75,17 +76,17 @@ def test_a_choice_holds_when_the_image_is_made_again_or_resized(monkeypatch):
 
 def an_hour_later():
     PendingFiles.objects.update(touched_at=timezone.now() - timedelta(minutes=61))
-    lots.sweep_abandoned()
+    worker.sweep()
 
 
 def test_the_files_of_a_killed_upload_are_swept_and_no_others():
-    study = draft(images=1)
+    study = draft()
     store("originals", b"of a database that is not this one", "")
     kept = stored_files()
     lots.Lot(2).store(image=b"a", thumbnail=b"b", original=b"c")  # and nothing runs after it
     committed = lots.Lot(1).store(plate=b"d")["plate"]
     study.plates.create(image=committed)
-    lots.sweep_abandoned()
+    worker.sweep()
     assert len(stored_files()) == len(kept) + 4  # they may still be under way
     an_hour_later()
     assert (stored_files(), PendingFiles.objects.count()) == (kept | {committed}, 0)
