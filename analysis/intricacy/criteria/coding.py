@@ -13,6 +13,13 @@ class Coding:
     confirmed: frozenset[str]
     suggested: dict[str, str]  # criterion: the keyword that was found
     is_confirmed: bool  # whether a person has decided on every criterion
+    # If they have decided on only some, the others: those that were added to the list later.
+    unchecked: frozenset[str] = frozenset()
+
+    @property
+    def is_checked(self) -> bool:
+        """Whether a person has decided on any criterion."""
+        return self.is_confirmed or bool(self.unchecked)
 
 
 @dataclass(frozen=True)
@@ -32,6 +39,12 @@ class Tally:
     answers: int
     unconfirmed: int
     uncoded: int  # answers with none of the criteria
+    partly: int = 0  # of the unconfirmed answers, those that are confirmed but for some criteria
+    unchecked: Sequence[str] = ()  # those criteria
+
+    @property
+    def untouched(self) -> int:
+        return self.unconfirmed - self.partly
 
 
 def code(answer: str, criteria: Sequence[Criterion], decided: Mapping[str, bool]) -> Coding:
@@ -41,7 +54,8 @@ def code(answer: str, criteria: Sequence[Criterion], decided: Mapping[str, bool]
     """
     undecided = [criterion for criterion in criteria if criterion.name not in decided]
     confirmed = frozenset(name for name, applies in decided.items() if applies)
-    return Coding(confirmed, suggest(answer, undecided), is_confirmed=not undecided)
+    unchecked = frozenset(criterion.name for criterion in undecided if decided)
+    return Coding(confirmed, suggest(answer, undecided), not undecided, unchecked)
 
 
 def tally(codings: Iterable[Coding], criteria: Sequence[Criterion]) -> Tally:
@@ -60,4 +74,6 @@ def tally(codings: Iterable[Coding], criteria: Sequence[Criterion]) -> Tally:
         answers=len(codings),
         unconfirmed=sum(not coding.is_confirmed for coding in codings),
         uncoded=sum(not (coding.confirmed or coding.suggested) for coding in codings),
+        partly=sum(bool(coding.unchecked) for coding in codings),
+        unchecked=sorted({name for coding in codings for name in coding.unchecked}),
     )

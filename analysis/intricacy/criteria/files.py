@@ -13,7 +13,7 @@ from intricacy.tables import Table, Warn, headers, read_answers, read_table
 from intricacy.tables.table import header_key
 
 CRITERIA_COLUMNS = ("criterion", "keywords", "measures")
-ANSWER_COLUMNS = ("participant", "answer", "codes", "suggested")
+ANSWER_COLUMNS = ("participant", "answer", "codes", "suggested", "unchecked")
 
 
 def criterion_row(criterion: Criterion) -> tuple[str, ...]:
@@ -21,9 +21,8 @@ def criterion_row(criterion: Criterion) -> tuple[str, ...]:
 
 
 def answer_row(participant: str, answer: str, coding: Coding) -> tuple[str, ...]:
-    if coding.is_confirmed:
-        return participant, answer, _joined(coding.confirmed) or NO_CODES, ""
-    return participant, answer, "", _joined([*coding.confirmed, *coding.suggested])
+    codes = (_joined(coding.confirmed) or NO_CODES) if coding.is_checked else ""
+    return participant, answer, codes, _joined(coding.suggested), _joined(coding.unchecked)
 
 
 def read_criteria(path: Path, warn: Warn = warnings.warn) -> list[Criterion]:
@@ -46,7 +45,10 @@ def read_criteria(path: Path, warn: Warn = warnings.warn) -> list[Criterion]:
 
 
 def read_codings(path: Path, criteria: Sequence[Criterion], warn: Warn) -> dict[str, Coding]:
-    """The coding of each answer that is not empty. A column `codes` holds what was confirmed."""
+    """The coding of each answer that is not empty.
+
+    A column `codes` holds what was confirmed, and `unchecked` any criteria that this leaves open.
+    """
     warn = cache(warn)  # The file is read twice, and each thing is said once.
     answers = read_answers(path, warn)
     table = read_table(path, (*headers.PARTICIPANT, *headers.ANSWER), warn)
@@ -63,16 +65,23 @@ def _decisions(table: Table, criteria: Sequence[Criterion]) -> Mapping[str, dict
         return {}
     names = {criterion.name.casefold(): criterion.name for criterion in criteria}
     people = table.text(table.require(*headers.PARTICIPANT))
+    other = table.find("unchecked")
+    unchecked = [""] * len(people) if other is None else table.text(other)
     decisions: dict[str, dict[str, bool]] = {}
     for row, cell in enumerate(table.text(column)):
-        given = {part.strip().casefold() for part in cell.split(";")} - {""}
+        given = _names(cell)
         if unknown := given - {*names, NO_CODES}:
             known = "; ".join(names.values())
             raise table.error(row, f"'{min(unknown)}' is none of the criteria, which are: {known}.")
-        decided = {name: key in given for key, name in names.items()}
+        still_open = _names(unchecked[row]) - given
+        decided = {name: key in given for key, name in names.items() if key not in still_open}
         if given and decisions.setdefault(people[row], decided) != decided:
             raise table.error(row, f"'{people[row]}' has other codes in an earlier row.")
     return decisions
+
+
+def _names(cell: str) -> set[str]:
+    return {part.strip().casefold() for part in cell.split(";")} - {""}
 
 
 def _measures(cell: str) -> tuple[str, ...]:

@@ -36,7 +36,7 @@ def _captions(findings: Findings) -> list[str]:
     scores = [significant(findings.scores[name], findings.scale) for name in findings.shown]
     if not (findings.rated and findings.shows_mean_ratings):
         return scores
-    means = [findings.rated.rows[name]["mean_rating"] for name in findings.shown]
+    means = [findings.rated.rows[name]["mean"] for name in findings.shown]
     digits = 0 if max(means) - min(means) >= 10 else 1
     return [f"{score} ({number(mean, digits)})" for score, mean in zip(scores, means, strict=True)]
 

@@ -1,5 +1,6 @@
 """Gather a report's findings from files."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -56,13 +57,19 @@ def findings_from_files(
     rated = Rated.of(table.ratings, outlier_sd, estimator) if table.ratings else None
     scores = rated.by_image if rated else table.scores or {}
     findings = Findings(title, scores, simulated or table.is_simulated, rated, notes=notes)
+    set_aside = {
+        name: f"had been set aside ({rows.reason})"
+        for rows in table.summary.left_out
+        for name in rows.participants
+    }
 
     # The small files come first, so that a fault in one shows before the long work.
     if participants:
         if not rated:
             raise InputError("A table of participants needs their raw ratings, not mean scores.")
-        flow, demographics = read_participants(participants, rated, warn)
+        flow, demographics, set_aside = read_participants(participants, rated, set_aside, warn)
         findings = replace(findings, flow=flow, demographics=demographics)
+    findings = replace(findings, set_aside=Counter(set_aside.values()))
     if answers:
         findings = replace(findings, tally=_tally(answers, criteria, rated, warn))
     elif criteria:

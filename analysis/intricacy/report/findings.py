@@ -1,7 +1,8 @@
 """All that a report says, before it is put into words."""
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
@@ -32,6 +33,8 @@ class Findings:
     demographics: Demographics | None = None
     procedure: Procedure | None = None
     tally: Tally | None = None
+    # How many had ratings that never reached the scoring and are in no count of `flow`, by why.
+    set_aside: Mapping[str, int] = field(default_factory=dict)
     notes: Sequence[str] = ()  # whatever was passed over on the way here
 
     @cached_property
@@ -65,7 +68,7 @@ class Findings:
     @property
     def losses(self) -> dict[str, int]:
         """How many participants were left out, by what they did."""
-        return {
-            **(self.flow.losses if self.flow else {}),
-            **(self.rated.left_out if self.rated else {}),
-        }
+        losses = Counter(self.flow.losses if self.flow else {})
+        losses.update(self.set_aside)
+        losses.update(self.rated.left_out if self.rated else {})
+        return dict(losses)

@@ -57,6 +57,10 @@ def data_url(name: str, content: bytes) -> str:
     return f"data:{MEDIA_TYPES[name.rpartition('.')[2]]};base64,{b64encode(content).decode()}"
 
 
+def quoted(name: str) -> str:
+    return f"“{name}”"
+
+
 def series(items: Iterable[str], last: str = "and") -> str:
     *others, final = list(items) or [""]
     return f"{', '.join(others)} {last} {final}" if others else final

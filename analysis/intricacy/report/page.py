@@ -13,7 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from intricacy import scoring
 from intricacy.measures import MEASURES
-from intricacy.models import fitting, pso, swarm
+from intricacy.models import pso, swarm
 from intricacy.report import figures, formats
 from intricacy.report.drawings import draw
 from intricacy.report.findings import Findings
@@ -101,6 +101,7 @@ def _templates() -> Environment:
     filters = [formats.number, formats.bounded, formats.significant, formats.counted, formats.span]
     filters += [
         formats.percent,
+        formats.quoted,
         formats.series,
         formats.part_of,
         formats.day,
@@ -113,7 +114,7 @@ def _templates() -> Environment:
         "version": version("intricacy"),
         "MEASURES": MEASURES,
         "FLAGS": scoring.FLAGS,
-        "fitting": fitting,
+        "UNEQUAL_LISTS": scoring.UNEQUAL_LISTS,
         "pso": pso,
         "swarm": swarm,
     }

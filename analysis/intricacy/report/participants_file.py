@@ -2,11 +2,13 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from pathlib import Path
 
 from intricacy.errors import InputError
 from intricacy.report.people import Demographics, Flow
 from intricacy.report.rated import Rated
+from intricacy.scoring.standardise import CONSTANT, TOO_FEW
 from intricacy.tables import Table, Warn, headers, listing, read_table
 from intricacy.tables.table import header_key
 
@@ -24,7 +26,13 @@ MAX_AGE = 120
 MISSING = ("na", "n/a", "nan", "#n/a")  # as R, pandas and spreadsheets write an empty cell
 
 
-def read_participants(path: Path, rated: Rated, warn: Warn) -> tuple[Flow | None, Demographics]:
+def read_participants(
+    path: Path, rated: Rated, set_aside: Mapping[str, str], warn: Warn
+) -> tuple[Flow | None, Demographics, dict[str, str]]:
+    """`set_aside` says why some people's ratings were not read.
+
+    It comes back without those whom the flow counts, and with those whom the table leaves out.
+    """
     table = read_table(path, (*headers.PARTICIPANT, "age", "gender", "status"), warn)
     rows: dict[str, int] = {}
     for row, name in enumerate(table.text(table.require(*headers.PARTICIPANT))):
@@ -41,15 +49,26 @@ def read_participants(path: Path, rated: Rated, warn: Warn) -> tuple[Flow | None
     ages, genders = _ages(table), _words(table, "gender")
     people = Demographics.of((ages[rows[n]], genders[rows[n]]) for n in retained if n in rows)
     if table.find("status") is None:
-        return None, people
+        return None, people, dict(set_aside)
     flow, finished = _flow(table, rows)
+    read, reasons = {*retained, *rated.scores.left_out}, _words(table, "left_out")
+    unread = {
+        name: why
+        for name in sorted(finished - read)
+        if (why := _unscorable(reasons[rows[name]]) or set_aside.get(name))
+    }
     # Counts that contradict the ratings would go straight into a paper.
-    if differing := sorted(finished ^ {*retained, *rated.scores.left_out}):
+    if differing := sorted(finished ^ {*read, *unread}):
         raise InputError(
             f"{table.name} and the ratings disagree on who finished and was not excluded: "
             f"{listing(differing)}. Take both files from the same day."
         )
-    return flow, people
+    return flow, people, unread
+
+
+def _unscorable(cell: str) -> str:
+    """What an export's `left_out` says, in words that can follow "who"."""
+    return cell if cell in ("", CONSTANT, TOO_FEW) else "could not be scored"
 
 
 def is_true(cell: str) -> bool:

@@ -18,22 +18,25 @@ class Rated:
     outlier_sd: float
     reliability: scoring.Reliability | None
     retained: list[scoring.Quality]  # the participants whose ratings count
-    rating_range: tuple[float, float]
+    rating_range: tuple[float, float]  # of those that were scored
+    is_adjusted: bool = False  # for which images each participant saw
 
     @classmethod
     def of(cls, ratings: scoring.Ratings, outlier_sd: float, estimator: str) -> Self:
-        scores = scoring.score(ratings, outlier_sd, estimator)
+        found = scoring.estimate(ratings, outlier_sd, estimator)
+        scores, scored = found.scores, found.usable.ratings.value
         if not scores.images:
             reasons = " or ".join(sorted(set(scores.left_out.values()))) or "has no ratings"
             raise InputError(f"Nothing can be scored: every participant {reasons}.")
-        people = scoring.participant_quality(ratings)
+        people = scoring.participant_quality(ratings, estimator=found)
         return cls(
             scores=scores,
             estimator=estimator,
             outlier_sd=outlier_sd,
-            reliability=scoring.reliability(ratings),
+            reliability=scoring.reliability_of(found),
             retained=[person for person in people if person.participant not in scores.left_out],
-            rating_range=(float(ratings.value.min()), float(ratings.value.max())),
+            rating_range=(float(scored.min()), float(scored.max())),
+            is_adjusted=found.usable.is_adjusted,
         )
 
     @property
@@ -53,12 +56,11 @@ class Rated:
     @property
     def count(self) -> int:
         """The first showings of the retained participants, outliers included."""
-        return int(self.scores.n.sum()) + self.outliers
+        return int(self.scores.count.sum())
 
     @property
     def per_image(self) -> tuple[int, int]:
-        counts = self.scores.n + self.scores.outliers
-        return int(counts.min()), int(counts.max())
+        return int(self.scores.count.min()), int(self.scores.count.max())
 
     @property
     def per_participant(self) -> tuple[int, int]:

@@ -39,8 +39,8 @@ def errors_of(
     rated = np.bincount(person)
     shared = solver.n[ratings.image] > 1
     # A residual is too small by the pull of its own rating on the score, and on the bias. Where
-    # weights come from few ratings, a small residual has also earned itself a larger share.
-    luck = (FEW_RATINGS / (rated + FEW_RATINGS))[person]
+    # weights are free and rest on few ratings, a small residual has also earned itself a larger share.
+    luck = (FEW_RATINGS / (rated + FEW_RATINGS))[person] * max(1 - solver.least**2, 0)
     noise = residual / np.where(shared, 1 - share, 1) ** ((1 + luck) / 2)
     squares = np.bincount(person, noise**2)
     degrees = np.bincount(person, shared) * (1 - 1 / rated)

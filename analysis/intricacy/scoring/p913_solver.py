@@ -30,9 +30,9 @@ class Solver:
         # With few raters per image, or few images per rater, the plain likelihood peaks where one
         # person seems free of noise and sets the scores alone. So nobody counts as less noisy than
         # a share of the median rater: 0.8 with three raters or images, a harmless 0.3 with twenty.
-        least = 2 / min(np.median(self.rated), np.median(self.n))
+        self.least = 2 / min(np.median(self.rated), np.median(self.n))
         _, variance = self._raters((np.bincount(ratings.image, value) / self.n)[:, None])
-        self.floor = max(float(least * np.median(variance)), ROUNDING * float(value.var()))
+        self.floor = max(float(self.least * np.median(variance)), ROUNDING * float(value.var()))
 
     def fit(self, start: Floats) -> tuple[Floats, Floats, Floats]:
         """The scores, and each rater's bias and weight."""

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping
+from typing import NamedTuple
 
 from django.db import transaction
 from django.db.models import Count, QuerySet
 
 from intricacy import criteria as rules
-from intricacy_web.participation.models import Answer, Visit
+from intricacy_web.participation.models import Answer
 from intricacy_web.reports.models import Code, Codebook, Criterion
+from intricacy_web.results import read
 from intricacy_web.studies.models import Study
 
 
@@ -39,8 +41,7 @@ def as_rules(criteria: Iterable[Criterion]) -> list[rules.Criterion]:
 
 def answers_of(study: Study) -> QuerySet[Answer]:
     """What those whose ratings count wrote in answer to the first closing question."""
-    visits = Visit.objects.usable().filter(study=study)
-    answers = Answer.objects.filter(visit__in=visits, position=1).exclude(text="")
+    answers = Answer.objects.filter(visit__in=read.retained(study), position=1).exclude(text="")
     return answers.select_related("visit").order_by("visit")
 
 
@@ -62,21 +63,35 @@ def code_answers(
     }
 
 
+class Ticks(NamedTuple):
+    """The criteria that were ticked for an answer when the page was opened, and when it was sent."""
+
+    shown: Collection[int]
+    sent: Collection[int]
+
+    def decide(self, criterion: int, stored: bool | None) -> bool:
+        """A box that was left alone yields to a colleague's decision from the meantime."""
+        is_ticked = criterion in self.sent
+        return is_ticked if stored is None or is_ticked != (criterion in self.shown) else stored
+
+
 @transaction.atomic
 def save_decisions(
-    codebook: Codebook, offered: Collection[int], decisions: Mapping[int, Collection[int] | None]
+    codebook: Codebook, offered: Collection[int], decisions: Mapping[int, Ticks | None]
 ) -> None:
     """Record which of the `offered` criteria each answer uses. None takes a confirmation back.
 
     Answers and criteria that are not this study's, or are gone by now, are passed over.
     """
     codebook.mark_changed()  # This locks the row, so that two researchers save in turn.
-    criteria = list(codebook.criteria.filter(pk__in=offered))
+    criteria = list(codebook.criteria.filter(pk__in=offered).values_list("pk", flat=True))
     answers = list(answers_of(codebook.study).filter(pk__in=decisions))
-    Code.objects.filter(answer__in=answers, criterion__in=criteria).delete()
+    old = Code.objects.filter(answer__in=answers, criterion__in=criteria)
+    stored = {(code.answer_id, code.criterion_id): code.applies for code in old}
+    old.delete()
     Code.objects.bulk_create(
-        Code(answer=answer, criterion=criterion, applies=criterion.pk in chosen)
+        Code(answer=answer, criterion_id=pk, applies=ticks.decide(pk, stored.get((answer.pk, pk))))
         for answer in answers
-        if (chosen := decisions[answer.pk]) is not None
-        for criterion in criteria
+        if (ticks := decisions[answer.pk]) is not None
+        for pk in criteria
     )

@@ -45,9 +45,9 @@ def gather(study: Study) -> Findings:
         return findings
 
     rated = Rated.of(read.ratings(study), study.outlier_sd, study.estimator)
-    retained = study.visits.usable().filter(rater__left_out="")
+    retained = read.retained(study)
     criteria = list(coding.codebook_of(study).criteria.all())
-    codings = coding.code_answers(coding.answers_of(study).filter(visit__in=retained), criteria)
+    codings = coding.code_answers(coding.answers_of(study), criteria)
     return replace(
         findings,
         rated=rated,
@@ -121,7 +121,7 @@ def _procedure(study: Study, visits: QuerySet[Visit]) -> Procedure | None:
         main_trials=spans[Trial.Kind.MAIN],
         repeat_trials=spans[Trial.Kind.REPEAT],
         attention_checks=spans[Trial.Kind.ATTENTION],
-        attention_failures_allowed=study.attention_failures_allowed,
+        attention_failures_allowed=study.failures_allowed,
         images=study.stimuli.filter(is_practice=False).count(),
         max_side=study.max_side,
         least_scale=seen["scale"] or 1,

@@ -20,6 +20,7 @@ from intricacy_web.reports.forms import CriteriaFormSet
 from intricacy_web.reports.models import Criterion
 from intricacy_web.studies.access import study_view
 from intricacy_web.studies.models import Role, Study
+from intricacy_web.studies.snapshot import snapshot
 from intricacy_web.studies.views.frame import render_study_page
 
 # With every box of the most criteria ticked, a page stays under Django's 1,000 fields.
@@ -31,9 +32,13 @@ ANSWERS_PER_PAGE = 25
 def criteria(request: HttpRequest, study: Study) -> HttpResponse:
     codebook, answers = coding.codebook_of(study), coding.answers_of(study)
     if request.method == "POST":
-        decisions = _decisions(request.POST)
+        decisions, passed_over = _decisions(request.POST)
         coding.save_decisions(codebook, _ids(request.POST.get("offered", "").split()), decisions)
-        messages.success(request, f"Saved {len(decisions)} answer{pluralize(len(decisions))}.")
+        if decisions or not passed_over:
+            messages.success(request, f"Saved {len(decisions)} answer{pluralize(len(decisions))}.")
+        if labels := answers.filter(pk__in=passed_over).values_list("visit__label", flat=True):
+            text = f"Left unconfirmed, so without your changes to the codes: {', '.join(labels)}."
+            messages.warning(request, text)
         waiting = coding.unconfirmed(answers, list(codebook.criteria.all()))
         if "all" in request.POST and waiting.exists():
             return redirect(f"{request.path}?show=unconfirmed")
@@ -92,8 +97,9 @@ def criteria_table(request: HttpRequest, study: Study) -> HttpResponse:
 def codes_table(request: HttpRequest, study: Study) -> HttpResponse:
     from intricacy.criteria.files import ANSWER_COLUMNS, answer_row
 
-    listed = list(coding.codebook_of(study).criteria.all())
-    coded = coding.code_answers(coding.answers_of(study), listed)
+    codebook = coding.codebook_of(study)
+    with snapshot():
+        coded = coding.code_answers(coding.answers_of(study), list(codebook.criteria.all()))
     rows = (answer_row(answer.visit.label, answer.text, codes) for answer, codes in coded.items())
     return table_download(study, "coded-answers", ANSWER_COLUMNS, rows)
 
@@ -107,21 +113,29 @@ def _row(answer: Answer, codes: Coding, listed: Sequence[Criterion]) -> dict[str
         }
         for criterion in listed
     ]
-    return {"answer": answer, "boxes": boxes, "is_confirmed": codes.is_confirmed}
+    return {"answer": answer, "boxes": boxes, "is_confirmed": codes.is_confirmed, "unchecked": sorted(codes.unchecked)}
 
 
-def _decisions(form: QueryDict) -> dict[int, set[int] | None]:
-    """The rows that this researcher changed. The others may have been someone else's to change."""
-    decisions: dict[int, set[int] | None] = {}
+def _decisions(form: QueryDict) -> tuple[dict[int, coding.Ticks | None], list[int]]:
+    """The rows that this researcher changed, and those whose changed codes were not confirmed.
+
+    The other rows may have been someone else's to change.
+    """
+    decisions: dict[int, coding.Ticks | None] = {}
+    passed_over = []
     for answer in _ids(form.getlist("answer")):
-        ticked = _ids(form.getlist(f"codes-{answer}"))
+        shown = _ids(form.get(f"shown-{answer}", "").split())
+        sent = _ids(form.getlist(f"codes-{answer}"))
         was_confirmed = f"was-confirmed-{answer}" in form
-        confirmed = f"confirmed-{answer}" in form or "all" in form
-        if was_confirmed and not confirmed:
+        if f"confirmed-{answer}" in form or "all" in form:
+            if not was_confirmed or sent != shown:
+                decisions[answer] = coding.Ticks(shown, sent)
+            continue
+        if was_confirmed:
             decisions[answer] = None
-        elif confirmed != was_confirmed or ticked != _ids(form.get(f"shown-{answer}", "").split()):
-            decisions[answer] = ticked
-    return decisions
+        if sent != shown:
+            passed_over.append(answer)
+    return decisions, passed_over
 
 
 def _ids(values: Iterable[str]) -> set[int]:
