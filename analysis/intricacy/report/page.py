@@ -82,6 +82,10 @@ def _image_table(findings: Findings) -> bytes:
     if modelled := findings.modelled:
         fit, inputs = modelled.fit, modelled.inputs
         arrays = {"prediction": fit.predictions, "cv_prediction": fit.out_of_fold[0]}
+        # The cross-validated r is a mean over the folds of every repeat, so it takes them all.
+        for repeat, folds in enumerate([] if fit.held_out_in is None else fit.held_out_in):
+            arrays[f"fold_{repeat + 1}"] = folds + 1
+            arrays[f"cv_prediction_{repeat + 1}"] = fit.out_of_fold[repeat]
         arrays |= {name: inputs.measures[name] for name in inputs.available(MEASURES)}
         for name, values in arrays.items():
             columns[name] = dict(zip(fit.names, values.tolist(), strict=True))

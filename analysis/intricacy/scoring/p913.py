@@ -43,7 +43,8 @@ def rater_model(ratings: Ratings) -> RaterModel:
         errors = errors_of(solver, score, residual, weight, share)
         margin[n > 1] = margins(errors, bias)[n > 1]
         shown = ratio(np.bincount(image, influence**2), n * (n - 1))
-        hidden = float(np.mean((errors.disorder - shown)[n > 1]))
+        # Residuals show nothing of an error that all the images have, and it disorders none.
+        hidden = float(np.mean((errors.disorder * (1 - 1 / len(n)) - shown)[n > 1]))
 
     scores = Scores(
         images=list(ratings.images),

@@ -38,9 +38,10 @@ def errors_of(
     person = ratings.participant
     rated = np.bincount(person)
     shared = solver.n[ratings.image] > 1
+    freedom = max(1 - solver.least**2, 0)  # of the weights, which two raters do not have at all
     # A residual is too small by the pull of its own rating on the score, and on the bias. Where
-    # weights are free and rest on few ratings, a small residual has also earned itself a larger share.
-    luck = (FEW_RATINGS / (rated + FEW_RATINGS))[person] * max(1 - solver.least**2, 0)
+    # weights rest on few ratings, a small residual has also earned itself a larger share.
+    luck = freedom * (FEW_RATINGS / (rated + FEW_RATINGS))[person]
     noise = residual / np.where(shared, 1 - share, 1) ** ((1 + luck) / 2)
     squares = np.bincount(person, noise**2)
     degrees = np.bincount(person, shared) * (1 - 1 / rated)
@@ -52,7 +53,7 @@ def errors_of(
         variance = _with_biases(ratings, weight, share, of_raters)
     independent = ratings.value - residual + noise * _signs(np.random.default_rng(0), len(noise))
     tolerance = REFIT_TOLERANCE * float(np.sqrt(variance.mean()))
-    in_all, in_order = _sway(solver, score, independent, tolerance)
+    in_all, in_order = _sway(solver, score, independent, tolerance) ** freedom
     return Errors(variance * in_all, variance * in_order, max(int(degrees.sum()), 1))
 
 

@@ -64,7 +64,7 @@ def code_answers(
 
 
 class Ticks(NamedTuple):
-    """The criteria that were ticked for an answer when the page was opened, and when it was sent."""
+    """An answer's ticked criteria when the page was opened, and when it was sent."""
 
     shown: Collection[int]
     sent: Collection[int]

@@ -113,8 +113,17 @@ def test_no_training_figure_stands_for_a_cross_validated_one(findings, monkeypat
 def test_held_out_predictions_are_drawn_and_listed_as_such(findings, report):
     fit = findings.modelled.fit
     held_out = dict(zip(fit.names, fit.out_of_fold[0].tolist(), strict=True))
-    rows = csv.DictReader(io.StringIO(attachment(report.html, "images.csv").decode("utf-8-sig")))
+    rows = list(
+        csv.DictReader(io.StringIO(attachment(report.html, "images.csv").decode("utf-8-sig")))
+    )
     assert {row["image"]: float(row["cv_prediction"]) for row in rows} == held_out
+    last = len(fit.out_of_fold)
+    assert {
+        row["image"]: (int(row[f"fold_{last}"]) - 1, float(row[f"cv_prediction_{last}"]))
+        for row in rows
+    } == dict(
+        zip(fit.names, zip(fit.held_out_in[-1], fit.out_of_fold[-1], strict=True), strict=True)
+    )
     panel = next(figure for name, figure in draw(findings) if name == "fit").axes[1]
     assert panel.lines[0].get_xdata().tolist() == list(held_out.values())
 

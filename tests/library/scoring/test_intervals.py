@@ -33,10 +33,19 @@ def test_intervals_and_reliability_are_those_of_the_estimator(estimator, design,
 def test_reliability_pays_for_a_narrow_outlier_limit():
     random = np.random.default_rng(2)
     truth = random.normal(size=1000)
-    ratings = Population(truth + random.normal(0, 3, (3000, 1000))).study(random, 40, complete)
-    true = [np.corrcoef(score(ratings, width).score, truth)[0, 1] ** 2 for width in (1, 10)]
+    population = Population(truth + random.normal(0, 3, (3000, 1000)))
+    studies = [population.study(random, 40, complete) for _ in range(6)]
+    true, found = np.mean(
+        [
+            [
+                [np.corrcoef(score(s, width).score, truth)[0, 1] ** 2 for width in (1, 10)],
+                [reliability(s, width).split_half for width in (1, 10)],
+            ]
+            for s in studies
+        ],
+        axis=0,
+    )
     assert true[0] < true[1] - 0.04
-    found = [reliability(ratings, width).split_half for width in (1, 10)]
     assert found == pytest.approx(true, abs=0.02)
 
 

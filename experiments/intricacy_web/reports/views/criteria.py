@@ -113,7 +113,12 @@ def _row(answer: Answer, codes: Coding, listed: Sequence[Criterion]) -> dict[str
         }
         for criterion in listed
     ]
-    return {"answer": answer, "boxes": boxes, "is_confirmed": codes.is_confirmed, "unchecked": sorted(codes.unchecked)}
+    return {
+        "answer": answer,
+        "boxes": boxes,
+        "is_confirmed": codes.is_confirmed,
+        "unchecked": sorted(codes.unchecked),
+    }
 
 
 def _decisions(form: QueryDict) -> tuple[dict[int, coding.Ticks | None], list[int]]:
