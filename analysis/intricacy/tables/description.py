@@ -1,5 +1,6 @@
 """What a file holds where, and the error that asks for a part which the file does not settle."""
 
+import json
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
@@ -58,10 +59,8 @@ class Description:
 
     def to_json(self) -> dict[str, Any]:
         """The parts that are not empty, as JSON's types."""
-        import orjson
-
         parts = {name: part for name, part in asdict(self).items() if part or part == 0}
-        document: dict[str, Any] = orjson.loads(orjson.dumps(parts))
+        document: dict[str, Any] = json.loads(json.dumps(parts, default=list))
         return document
 
     @classmethod

@@ -120,9 +120,14 @@ def _is_spanned(upper: Line, lower: Line) -> bool:
     return bool(_width(upper)) and len(set(names)) < len(names) - 1 and not is_number(names[-1])
 
 
+def _spanning(before: str, cell: str) -> str:
+    """Merged cells are saved as the first, and then empty ones."""
+    return cell or before
+
+
 def _joined(upper: Line, lower: Line) -> list[str]:
     padded = [*upper, *[""] * (len(lower) - len(upper))]
-    spans = accumulate(padded, lambda before, cell: cell or before)  # as merged cells are read
+    spans = accumulate(padded, _spanning)
     triples = zip_longest(padded, spans, lower, fillvalue="")
     count = Counter(lower)
     needs_both = any(count[cell] > 1 for cell in lower if cell) or any(map(file_in, upper))

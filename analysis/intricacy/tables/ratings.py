@@ -12,7 +12,7 @@ import numpy as np
 from intricacy.errors import InputError
 from intricacy.scoring.groups import Codes, Floats
 from intricacy.scoring.ratings import Ratings, encode
-from intricacy.tables import doubts, wide
+from intricacy.tables import doubts, vetting, wide
 from intricacy.tables.description import Description, UnsettledError, Way, no_effect
 from intricacy.tables.families import image_names
 from intricacy.tables.names import is_file, match_names, shown_in
@@ -110,11 +110,11 @@ def wide_ratings(
         columns = _without(table, columns, names, described.exclude, warn)
     described, grid = _values(table, columns, described, tool == "Qualtrics")
     if not stated.columns:
-        vetted = wide.vet_columns(table, columns, grid)
+        vetted = vetting.vet_columns(table, columns, grid)
         if vetted != columns:
             columns, (described, grid) = vetted, _values(table, vetted, stated, tool == "Qualtrics")
     described = replace(described, columns=[table.called[column] for column in columns])
-    wide.check_rows(table, key, grid)
+    vetting.check_rows(table, key, grid)
     is_plain = by_image or not any(table.header[column] for column in columns)
     across = [names[column] for column in columns] if is_plain else image_names(table, columns)
     if described.repeats == "separate" and len(set(across)) == len(across):

@@ -24,20 +24,15 @@ class NoTableError(InputError):
     """The file is empty, or has only a header."""
 
 
-def read_table(
-    source: Source,
-    expected: Collection[str] = (),
-    warn: Warn = warnings.warn,
-    sheet: str | None = None,
-) -> Table:
+def read_table(source: Source, expected: Collection[str] = (), warn: Warn = warnings.warn) -> Table:
     """Read a path, or an open binary file such as an upload.
 
     The `expected` column names pick the separator or the sheet, and the header's row.
     """
     try:
-        return read_file(source, file_name(source), expected, Description(sheet=sheet), warn)
+        return read_file(source, file_name(source), expected, Description(), warn)
     except UnsettledError as error:
-        raise error.only(*["sheet"] * bool(sheet)) from None
+        raise error.only() from None
 
 
 def file_name(source: Source) -> str:

@@ -8,7 +8,7 @@ from typing import Any, Literal
 import numpy as np
 
 from intricacy.errors import InputError
-from intricacy.scoring.groups import Codes, Mask
+from intricacy.scoring.groups import Codes, Floats, Mask
 from intricacy.scoring.ratings import Ratings
 from intricacy.tables import derived, doubts, headers, proposing, ratings, roles, rows, tools
 from intricacy.tables.description import Description, UnsettledError, Way
@@ -99,7 +99,7 @@ def _read(reading: Reading, sources: Sources, wanted: Wanted) -> None:
     expected += (*headers.IMAGE, "score") if wanted == "scores" else (*_EXPECTED, *tools.MARKS)
     table = read_files(sources, expected, stated, warn)
     own = table.called
-    reading.preview = _preview(table)
+    reading.preview = _preview(table)  # in case the tool's columns cannot be derived
     tool = tools.recognise(table) if wanted != "scores" else None
     table = derived.with_files(table)
     table = tool.derive(table) if tool else table
@@ -122,17 +122,12 @@ def _read(reading: Reading, sources: Sources, wanted: Wanted) -> None:
         table = derived.with_rows(table, in_each_file=described.image == derived.ROW)
 
     dropped = _dropped(table, described)
-    keep = np.ones(len(table), dtype=bool)
-    for mask, _ in dropped:
-        keep &= ~mask
-    if not keep.any():
-        reasons = ", or ".join(reason for _, reason in dropped)
-        raise InputError(f"No row of {table.name} is left: in each, {reasons}.")
+    kept = rows.without(table, dropped)
     later: list[str] = []  # said after the rows that were left out first
     if described.layout == "scores":
-        used, counts = _take_scores(reading, table.take(keep), later.append)
+        used, counts = _take_scores(reading, kept, later.append)
     else:
-        used, counts = _take_ratings(reading, table.take(keep), tool, later.append)
+        used, counts = _take_ratings(reading, kept, tool, later.append)
     described = reading.description
     left_out = [_left_out(table, mask, reason, reading) for mask, reason in dropped]
     if described.exclude and not described.participant:  # they had columns, and no rows
@@ -186,11 +181,8 @@ def _dropped(table: Table, described: Description) -> list[tuple[Mask, str]]:
 
 def _left_out(table: Table, mask: Mask, reason: str, reading: Reading) -> LeftOut:
     people: list[str] = []
-    if (
-        reading.ratings
-        and (column := reading.description.participant)
-        and f"'{column}'" not in reason
-    ):
+    column = reading.description.participant
+    if reading.ratings and column and f"'{column}'" not in reason:  # Total is no person
         counted = {"", *reading.ratings.participants}
         people = [name for name in table[column].take(mask).distinct if name not in counted]
     who = f" No ratings remain of {listing(people, 20)}." if people else ""
@@ -240,7 +232,7 @@ def _take_scores(reading: Reading, table: Table, warn: Warn) -> tuple[Codes, dic
     return table.origin, counts | {"participants": 0}
 
 
-def _counts(images: Collection[str], values: np.ndarray[Any, Any], gaps: int) -> dict[str, Any]:
+def _counts(images: Collection[str], values: Floats, gaps: int) -> dict[str, Any]:
     return {
         "images": len(images),
         "examples": list(images)[:3],

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
+from intricacy.errors import InputError
 from intricacy.scoring.groups import Mask
 from intricacy.tables import headers
-from intricacy.tables.description import Description, UnsettledError, no_effect
+from intricacy.tables.description import Description, no_effect
 from intricacy.tables.table import Column, Table, header_key, listing, squashed, words
 from intricacy.tables.values import same_value
 
@@ -32,12 +33,16 @@ def failures(table: Table, description: Description) -> Iterator[tuple[Mask, str
 
 
 def meeting(table: Table, description: Description) -> Table:
+    return without(table, list(failures(table, description)))
+
+
+def without(table: Table, dropped: Sequence[tuple[Mask, str]]) -> Table:
     keep = np.ones(len(table), dtype=bool)
-    for rows, _ in failures(table, description):
+    for rows, _ in dropped:
         keep &= ~rows
     if not keep.any():
-        reasons = ", or ".join(reason for _, reason in failures(table, description))
-        raise UnsettledError(f"No row of {table.name} is left: in each, {reasons}.")
+        reasons = ", or ".join(reason for _, reason in dropped)
+        raise InputError(f"No row of {table.name} is left: in each, {reasons}.")
     return table.take(keep)
 
 

@@ -120,9 +120,6 @@ class Table:
         """As `require`, but a column that is called exactly so has no rival."""
         return self._places[name] if name in self._places else self.require(name, way=way)
 
-    def labels(self, column: int) -> Column:
-        return self.columns[column]
-
     def names(self, column: int) -> Column:
         """The column's cells, of which none may be empty."""
         names, codes = self.columns[column]

@@ -95,6 +95,13 @@ def test_a_person_may_be_called_like_a_statistic(name):
     assert entries(read(saved(HEADER, *expected(people))).ratings) == expected(people)
 
 
+@pytest.mark.parametrize("people", [["ann", "bo", "cy"], ["rating_ann", "rating_bo", "rating_cy"]])
+def test_named_raters_with_fractions_beside_their_mean_are_no_table_of_means(people):
+    rows = [[image, *(v + 0.3 for v in row[:3])] for image, *row in BY_IMAGE]
+    rows = [[*row, np.mean(row[1:]), np.std(row[1:])] for row in rows]
+    assert read(saved(["image", *people, "Mean", "SD"], *rows)).summary.columns == people
+
+
 def test_a_row_of_means_under_an_unknown_name_stops():
     rows = [[person, *row] for person, row in GIVEN.items()]
     file = saved(["participant", *STEMS], *rows, ["MW", 2, 6.5, 5, 1.25, 5.5, 3.75])

@@ -105,7 +105,7 @@ def test_columns_can_be_named():
     long = "who,what,liking,rating\nP1,a.png,10,0\nP1,b.png,20.5,0\nP2,a.png,30,0"
     assert set(read(long, participant="Who", image="what", rating="liking")[0]) == EXPECTED
     wide = "size,clip,P1,P2\n640,a.png,10,30\n480,b.png,20.5,"
-    assert set(read(wide, image="clip", ignore=["size"])[0]) == EXPECTED
+    assert set(read(wide, image="clip", ignore={"size"})[0]) == EXPECTED
 
 
 @pytest.mark.parametrize(
