@@ -21,7 +21,7 @@ from intricacy_web.results.models import Fit
 from intricacy_web.results.status import load_failures, lost_plates, status
 from intricacy_web.studies.access import has_role
 from intricacy_web.studies.endpoints import StudyView
-from intricacy_web.studies.models import Role, Stimulus
+from intricacy_web.studies.models import Role, Stimulus, Study
 from intricacy_web.studies.snapshot import snapshot
 
 BEHIND = OpenApiResponse(description="The results are behind the data: see `progress`.")
@@ -32,17 +32,18 @@ class Progress(StudyView):
 
     def get(self, request: Request, study_id: int) -> Response:
         """Watch a study: its participants, its reliability, its fit, and the work that is left."""
-        study = self.study
-        scoring = read.scoring(study)
-        facts = vars(status(study, scoring)) | {
-            "load_failures": load_failures(study),
-            "lost_plates": lost_plates(study),
-            "funnel": funnel(study),
-            "scoring": scoring,
-            "fit": scoring.fit,
-            "would_differ": upgrades.differences(scoring),
-            "needed": scoring.needed,
-        }
+        with snapshot():  # so that `is_current` speaks of the figures beside it
+            study = get_object_or_404(Study, pk=study_id)
+            scoring = read.scoring(study)
+            facts = vars(status(study, scoring)) | {
+                "load_failures": load_failures(study),
+                "funnel": funnel(study),
+                "scoring": scoring,
+                "fit": scoring.fit,
+                "would_differ": upgrades.differences(scoring),
+                "needed": scoring.needed,
+            }
+        facts["lost_plates"] = lost_plates(study)  # which asks the storage
         return Response(self.serializer_class(facts).data)
 
 
