@@ -1,6 +1,6 @@
 """The tables of what participants gave: ratings, their own details, and answers."""
 
-from functools import reduce
+from functools import partial, reduce
 from typing import cast
 
 from django.db.models import (
@@ -62,14 +62,14 @@ def _answers(study: Study, options: Options) -> QuerySet[Answer]:
     )
 
 
-def _confirmed_codes(study: Study) -> dict[int, str]:
+def _coded(column: str, study: Study) -> dict[int, str]:
     """By answer, and written as `intricacy report --answers` reads them."""
     from intricacy.criteria.files import ANSWER_COLUMNS, answer_row
 
     answers = coding.answers_of(study).filter(pk__in=Code.objects.values("answer"))
     criteria = list(Criterion.objects.filter(codebook__study=study))
     return {
-        answer.pk: answer_row("", "", codes)[ANSWER_COLUMNS.index("codes")]
+        answer.pk: answer_row("", "", codes)[ANSWER_COLUMNS.index(column)]
         for answer, codes in coding.code_answers(answers, criteria).items()
     }
 
@@ -232,11 +232,19 @@ ANSWERS = ExportTable(
             "codes",
             "text",
             "The criteria that a researcher confirmed, separated by semicolons, or 'none'. Empty "
-            "until confirmed, and unless this is an included answer to the first question.",
+            "until any is decided, and unless this is an included answer to the first question.",
             "pk",
-            lookup=_confirmed_codes,
+            lookup=partial(_coded, "codes"),
         ),
         Column("included", "boolean", INCLUDED),
+        Column(
+            "unchecked",
+            "text",
+            "Criteria that were added after `codes` was confirmed, and that nobody has decided on "
+            "for this answer.",
+            "pk",
+            lookup=partial(_coded, "unchecked"),
+        ),
     ],
     _answers,
 )

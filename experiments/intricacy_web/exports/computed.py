@@ -106,7 +106,7 @@ FITS = ExportTable(
         Column("model", "text", f"One of: {', '.join(Study.ModelKind.values)}.", "kind"),
         Column("seed", "integer", "The seed of the search and of the folds."),
         Column("estimator", "text", f"Of the scores. One of: {', '.join(Study.Estimator.values)}."),
-        Column("outlier_sd", "number", "The limit for outliers, in SDs, of the zscore estimator."),
+        Column("outlier_sd", "number", "The limit for outliers, in SDs. P.913 drops none."),
         Column("n_participants", "integer", "Participants behind the scores.", "participants"),
         Column("n_ratings", "integer", "Ratings behind the scores.", "ratings"),
         Column("n_images", "integer", "Images that the model was fitted to.", "images"),

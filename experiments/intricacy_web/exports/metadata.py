@@ -95,10 +95,10 @@ def _commands(scoring: Scoring) -> list[str]:
     """What computes the study's scores and weights again, from inside the archive."""
     commands, used = [], scoring.settings
     if scoring.images and not scoring.is_imported:
-        commands.append(
-            f"intricacy scores {data_path('ratings')} --estimator {used['estimator']} "
-            f"--outlier-sd {used['outlier_sd']} -o scores.csv"
-        )
+        options = f"--estimator {used['estimator']}"
+        if used["estimator"] != Study.Estimator.P913:
+            options += f" --outlier-sd {used['outlier_sd']}"
+        commands.append(f"intricacy scores {data_path('ratings')} {options} -o scores.csv")
     if fit := scoring.fit:
         # The table of images has the same scores, and the groups as well.
         commands.append(

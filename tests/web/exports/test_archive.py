@@ -127,7 +127,7 @@ def test_each_reader_takes_its_own_exports_and_refuses_the_others(researcher, fe
 
     readers = [
         ("ratings", scored, pytest.approx(scores)),
-        ("images", tables.read_scores, pytest.approx(scores)),
+        ("images", lambda file: tables.read_scores(file, print), pytest.approx(scores)),
         ("images", measured, pytest.approx(colors)),
         ("answers", lambda file: list(tables.read_answers(file).values()), ["-size"]),
     ]
