@@ -44,7 +44,8 @@ class Person:
         plates = json.loads(await self._get("answer-key"))["plates"]
         for number in range(1, len(plates) + 1):
             await self._get(f"plates/{number}")
-        await self._post("steps/screening", {"answers": plates})
+        if plates:
+            await self._post("steps/screening", {"answers": plates})
         await self._post("steps/calibration", {"dark_bands": 8, "light_bands": 8})
         self.unrated = (await self._post("steps/instructions", {"display_scale": 1}))["unrated"]
         await self._get(f"trials/{self.unrated[0]}/image")

@@ -24,8 +24,8 @@ from tests.live.researcher import RemoteStudy, researcher_api
 from tests.live.server import Installation, Server
 from tests.live.services import S3
 
-PEOPLE, SECONDS, IMAGES = 50, 12, 20
-IMPORTED_PEOPLE = 2500  # for a table of ratings that is more than a connection's buffers hold
+PEOPLE, SECONDS, IMAGES = 50, 10, 12
+IMPORTED_PEOPLE = 4000  # for a table of ratings that is more than a connection's buffers hold
 Stall = Callable[[], AbstractContextManager[object]]
 
 
@@ -61,9 +61,11 @@ def with_many_ratings(study: RemoteStudy, names: list[str]) -> RemoteStudy:
     )
     table = ("ratings.csv", "\n".join(["participant,image,rating", *lines]).encode())
     imported = study.api.post(
-        f"{study.path}imports/", data={"kind": "ratings"}, files={"file": table}
+        f"{study.path}imports/",
+        data={"kind": "ratings", "scale_low": 0, "scale_high": 100},
+        files={"file": table},
     )
-    imported.raise_for_status()
+    assert imported.is_success, imported.text
     return study
 
 
@@ -74,7 +76,7 @@ def measure(name: str, folder: Path) -> list[list[object]]:
         SET_UPS[name](folder, s3) as (installation, authority),
         researcher_api(installation, authority) as api,
     ):
-        study = RemoteStudy(api, images)
+        study = RemoteStudy(api, images, screening="off")
         large = with_many_ratings(RemoteStudy(api, images), [name for name, _ in images])
         for each in [study, large]:
             each.settled(600)
