@@ -130,7 +130,8 @@ def test_confirmed_codes_are_exported_and_suggestions_are_not(study, frame, fetc
         Answer.objects.create(visit=make_visit(study, label=label), position=1, text="colours")
         for label in "abc"
     )
-    coding.save_decisions(codebook, offered, {first.pk: [own.pk], second.pk: []})
+    ticks = {first.pk: coding.Ticks([], [own.pk]), second.pk: coding.Ticks([], [])}
+    coding.save_decisions(codebook, offered, ticks)
     assert frame("answers.csv").codes.fillna("").tolist() == ["Blur", "none", ""]
 
     do_all_work()
@@ -142,6 +143,11 @@ def test_confirmed_codes_are_exported_and_suggestions_are_not(study, frame, fetc
         (set(), True),
         (set(), False),
     ]
+
+    codebook.criteria.create(name="Glare")
+    table = frame("answers.csv").fillna("")
+    assert table.codes.tolist() == ["Blur", "none", ""]
+    assert table.unchecked.tolist() == ["Glare", "Glare", ""]
 
 
 def test_text_stays_text_for_other_programs(answered, frame, fetch):
