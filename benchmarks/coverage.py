@@ -81,7 +81,7 @@ def coverage(pool: Scored, design: list[int], studies: int) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    count, real = int(sys.argv[1]) if sys.argv[1:] else 100, pooled(embeddings=True)
+    count, real = int(sys.argv[1]) if sys.argv[1:] else 200, pooled(embeddings=True)
     columns = {name: coverage(real, design, count) for name, design in DESIGNS.items()}
     noise = shuffled(real, np.random.default_rng(0))
     columns["49, shuffled scores"] = coverage(noise, DESIGNS["49 images"], count)

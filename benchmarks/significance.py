@@ -31,12 +31,17 @@ def p_values(study: Scored, seed: int) -> list[float]:
     return list(map(p_value, printed, cross_validated(trials, inputs, sets, split.folds)))
 
 
-if __name__ == "__main__":
-    count, pool, rows = int(sys.argv[1]) if sys.argv[1:] else 400, pooled(), []
+def false_alarms(pool: Scored, design: list[int], count: int) -> list[str]:
     rng = np.random.default_rng(0)
-    for name, design in DESIGNS.items():
-        studies = (study_and_rest(shuffled(pool, rng), design, rng)[0] for _ in range(count))
-        p = np.array(list(map(p_values, studies, range(count))))
-        rows.append((name, *(f"{share:.1%}" for share in (p <= 0.05).mean(axis=0))))
-    header = ("", *(f"`{name}`" for name in NAMES))
-    print_table(f"False alarms at p = .05, in {count} studies of each design", header, rows)
+    studies = (study_and_rest(shuffled(pool, rng), design, rng)[0] for _ in range(count))
+    p = np.array(list(map(p_values, studies, range(count))))
+    return [f"{share:.1%}" for share in (p <= 0.05).mean(axis=0)]
+
+
+if __name__ == "__main__":
+    count, pool = int(sys.argv[1]) if sys.argv[1:] else 1000, pooled()
+    print_table(
+        f"False alarms at p = .05, in {count} studies of each design",
+        ("", *(f"`{name}`" for name in NAMES)),
+        ((name, *false_alarms(pool, design, count)) for name, design in DESIGNS.items()),
+    )

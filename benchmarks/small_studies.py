@@ -14,11 +14,12 @@ DESIGNS = {
     "16 groups of 3": [3] * 16,
     "20 groups of 1 to 8": [1] * 8 + [2] * 5 + [3] * 3 + [4, 4, 6, 8],
 }
+MAX_SIDE = 384  # which nearly all the images reach, so that the categories are of one size
 VERSION_SD = 0.3  # how far a simulated version strays from its photograph, in SDs of all images
 
 
 def pooled(embeddings: bool = False) -> Scored:
-    categories = savoias().values()
+    categories = savoias(MAX_SIDE).values()
     inputs = Inputs.join([category.inputs for category in categories])
     kept = Inputs(inputs.names, inputs.measures, inputs.embeddings if embeddings else None)
     return Scored(kept, np.concatenate([category.scores for category in categories]))

@@ -37,9 +37,9 @@ class Scored:
         return Scored(self.inputs.take(chosen), self.scores[chosen])
 
 
-def savoias() -> dict[str, Scored]:
+def savoias(max_side: int | None = None) -> dict[str, Scored]:
     """Saraee, Jalal and Betke (2020). Each category is scored from 0 to 100 by itself."""
-    return {name: _load(f"savoias/{name}", "scores.csv") for name in CATEGORIES}
+    return {name: _load(f"savoias/{name}", "scores.csv", max_side) for name in CATEGORIES}
 
 
 def patterns() -> dict[str, Scored]:
@@ -57,11 +57,12 @@ def apart_from(held: Scored, categories: Iterable[Scored]) -> list[Scored]:
     ]
 
 
-def _load(folder: str, table: str) -> Scored:
+def _load(folder: str, table: str, max_side: int | None = None) -> Scored:
     """The three parts are kept apart, so that a change to one does not repeat the others."""
-    measured = _describe(folder, table, Needs(tuple(MEASURES)), MEASURES)
-    features = _describe(folder, table, Needs(FEATURES), FEATURES_VERSION).inputs.measures
-    embedded = _describe(folder, table, Needs((), embedding=True), EMBEDDING_VERSION).inputs
+    needs = partial(Needs, max_side=max_side)
+    measured = _describe(folder, table, needs(tuple(MEASURES)), MEASURES)
+    features = _describe(folder, table, needs(FEATURES), FEATURES_VERSION).inputs.measures
+    embedded = _describe(folder, table, needs((), embedding=True), EMBEDDING_VERSION).inputs
     measures = {**measured.inputs.measures, **features}
     inputs = replace(measured.inputs, measures=measures, embeddings=embedded.embeddings)
     return Scored(inputs, measured.scores)

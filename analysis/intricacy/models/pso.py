@@ -47,7 +47,7 @@ class PsoLearner:
         others = (new.matrix(self._names) - self._low) / self._span - centre
         covariance = known.T @ known / len(known) + STAND_IN_PENALTY * np.eye(len(centre))
         onto_new = np.linalg.solve(covariance, others.T) / len(known)
-        return sets @ known.astype(np.float32) @ onto_new.astype(np.float32)
+        return np.asarray(sets @ known.astype(np.float32) @ onto_new.astype(np.float32))
 
     def search(self, scores: Floats) -> tuple[Floats, Floats]:
         """The weights and the fitness of every run, found on all cores."""

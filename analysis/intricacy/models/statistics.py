@@ -89,7 +89,7 @@ def fold_shares(predictors: Iterable[Floats | Singles], scores: Singles) -> Floa
     """What one fold adds to `mean_of_folds`, for each predictor and each of its rows of scores."""
 
     def centred(rows: Floats | Singles) -> Floats | Singles:
-        shifted = rows - rows[:, :1]  # so that a constant leaves no rounding error
+        shifted: Floats | Singles = rows - rows[:, :1]  # so a constant leaves no rounding error
         shifted -= shifted.mean(axis=1, keepdims=True)
         return shifted
 
