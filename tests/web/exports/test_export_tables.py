@@ -145,7 +145,7 @@ def test_confirmed_codes_are_exported_and_suggestions_are_not(study, frame, fetc
     ]
 
     codebook.criteria.create(name="Glare")
-    table = frame("answers.csv").fillna("")
+    table = frame("answers.csv").astype(object).fillna("")
     assert table.codes.tolist() == ["Blur", "none", ""]
     assert table.unchecked.tolist() == ["Glare", "Glare", ""]
 
