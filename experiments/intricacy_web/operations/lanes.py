@@ -100,7 +100,7 @@ class Turn:
 def new_lanes() -> dict[str, Lane]:
     """A request belongs to the first that serves its path.
 
-    The widths add up to 18. With four processes, that fits PostgreSQL's default of 100 connections.
+    The widths add up to 17. With four processes, that fits PostgreSQL's default of 100 connections.
     """
     return {
         "ratings": Lane(r"/s/.*/rating$", 4, PARTICIPANTS_PATIENCE),
@@ -112,6 +112,7 @@ def new_lanes() -> dict[str, Lane]:
         ),
         "visits": Lane(r"/s/|/static/|/health/(database|worker)/", 3, PARTICIPANTS_PATIENCE),
         "probes": Lane(r"/health/", 1, PARTICIPANTS_PATIENCE),
-        "downloads": Lane(r".*/exports/.", 2, RESEARCHERS_PATIENCE),
+        # Building one keeps the interpreter busy, and ratings wait for each thread that does.
+        "downloads": Lane(r".*/exports/.", 1, RESEARCHERS_PATIENCE),
         "pages": Lane(r"", 4, RESEARCHERS_PATIENCE),
     }
