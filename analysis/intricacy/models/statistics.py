@@ -9,6 +9,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from intricacy.models.records import Floats, Record, Rows, Singles
@@ -88,10 +89,10 @@ def accuracy(
 def fold_shares(predictors: Iterable[Floats | Singles], scores: Singles) -> Floats:
     """What one fold adds to `mean_of_folds`, for each predictor and each of its rows of scores."""
 
-    def centred(rows: Floats | Singles) -> Floats | Singles:
-        shifted: Floats | Singles = rows - rows[:, :1]  # so a constant leaves no rounding error
+    def centred(rows: NDArray[np.floating]) -> NDArray[np.floating]:
+        shifted = rows - rows[:, :1]  # so that a constant leaves no rounding error
         shifted -= shifted.mean(axis=1, keepdims=True)
-        return shifted
+        return np.asarray(shifted)
 
     y = centred(scores)
     yy = np.vecdot(y, y)

@@ -100,7 +100,7 @@ def test_mixed_sizes_are_stated_beside_the_figures(run, discs, draw):
         assert said in run("evaluate", scores, *source, "--model", "general")[1]
     assert said in run("predict", "images")[2]
     run("report", scores, "--measures", "measures.csv", "--model", "ridge")
-    assert "pixels (02" in Path("report.html").read_text().split("Accuracy of the model")[-1]
+    assert "to 200 (8)" in Path("report.html").read_text().split("Accuracy of the model")[-1]
     limited = run("fit", scores, "--images", "images", "--model", "ridge", "--max-side", 96)
     assert "sizes differ" not in limited[1] + limited[2]
 
