@@ -16,6 +16,7 @@ from intricacy.tables.table import squashed
 
 Line = Sequence[str]
 
+_NAMING = set(map(squashed, (*headers.IMAGE, *headers.PARTICIPANT)))
 _SURVEY = set(map(squashed, headers.SURVEY))
 
 
@@ -106,10 +107,13 @@ def _spaced(title: str) -> str:
 
 
 def _is_split(upper: Line, lower: Line) -> bool:
-    """Whether the first column is named in the upper row, and the others need the lower one."""
+    """Whether the column of names is headed in the upper row, and the others need the lower one."""
     pairs = [pair for pair in zip_longest(upper, lower, fillvalue="") if any(pair)]
     count = Counter(upper)
-    if not _width(upper) or pairs[0][1] not in ("", pairs[0][0]) or list(upper) == list(lower):
+    if not _width(upper) or list(upper) == list(lower):
+        return False
+    above, below = next((pair for pair in pairs if squashed(pair[0]) in _NAMING), pairs[0])
+    if below not in ("", above):
         return False
     return sum(bool(below) and (not above or count[above] > 1) for above, below in pairs) > 1
 

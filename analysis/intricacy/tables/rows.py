@@ -15,7 +15,7 @@ from intricacy.tables.values import same_value
 TRUE, FALSE = ("true", "yes", "1"), ("false", "no", "0")
 _PRACTICE = re.compile(r"(?i)(practi[cs]e|warm.?up)(?![a-z])[^.]*|.*[ _-]practi[cs]e")
 _KINDS = {"type", "task", "phase", "block", "display", "part", "condition", "stage", "procedure"}
-_SUMMARIES = re.compile("|".join(word.rpartition("_")[2] for word in headers.SUMMARY))
+_SUMMARIES = {word.rpartition("_")[2] for word in headers.SUMMARY}
 
 
 def having(column: Column, values: Sequence[str]) -> Mask:
@@ -91,7 +91,7 @@ def summaries(table: Table, *keys: str) -> dict[str, list[str]]:
     marks = {}
     for name in dict.fromkeys((*keys, table.called[0])):
         column = table[name]
-        if not _SUMMARIES.search("\n".join(column.distinct).casefold()):
+        if not any(map("\n".join(column.distinct).casefold().__contains__, _SUMMARIES)):
             continue
         others = [table[key].test(bool) for key in keys if key != name]
         marks[name] = [

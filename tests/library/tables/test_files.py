@@ -73,6 +73,12 @@ def test_two_questions_under_each_name_of_a_two_row_header():
     assert entries(read(file).ratings) == expected()
 
 
+def test_a_two_row_header_may_have_its_names_in_any_column():
+    rows = [[*row[1:], row[0]] for row in BY_IMAGE]
+    file = saved(["Group A", "", "Group B", "", "Image"], [*GIVEN, ""], *rows)
+    assert entries(read(file).ratings) == expected()
+
+
 def test_matlab_variables_are_sheets(tmp_path):
     path = tmp_path / "t.mat"
     scipy.io.savemat(path, {"busy": np.array(MATRIX), "nice": np.full((6, 4), np.nan), "n": 4})
