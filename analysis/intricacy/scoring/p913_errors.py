@@ -17,7 +17,7 @@ from intricacy.scoring.scores import t_quantile
 
 NOISE_DRAWS = 20
 FEW_RATINGS = 20  # from this many, half of a rater's weight is taken for luck
-POOLED_RATINGS = 12  # the weight of everyone's noise in an estimate of one person's
+POOLED_RATINGS = 16  # the weight of everyone's noise in an estimate of one person's
 REFIT_ITERATIONS = 50
 REFIT_TOLERANCE = 0.01  # of a score's standard error
 
@@ -26,7 +26,7 @@ REFIT_TOLERANCE = 0.01  # of a score's standard error
 class Errors:
     variance: Floats  # of each score beside the others
     disorder: Floats  # the part of it that does not merely stretch the scale
-    degrees: int
+    degrees: float
 
 
 def errors_of(
@@ -54,7 +54,10 @@ def errors_of(
     independent = ratings.value - residual + noise * _signs(np.random.default_rng(0), len(noise))
     tolerance = REFIT_TOLERANCE * float(np.sqrt(variance.mean()))
     in_all, in_order = _sway(solver, score, independent, tolerance) ** freedom
-    return Errors(variance * in_all, variance * in_order, max(int(degrees.sum()), 1))
+    # What the sway adds is known only as well as these few raters show it.
+    swayed = 1 - 1 / in_all
+    joint = 1 / ((1 - swayed) ** 2 / max(degrees.sum(), 1) + swayed**2 / max(len(rated) / 3, 1))
+    return Errors(variance * in_all, variance * in_order, float(joint))
 
 
 def margins(errors: Errors, bias: Floats) -> Floats:
