@@ -20,7 +20,8 @@ def pandas_scores(ratings: pd.DataFrame, intervals: bool = False) -> pd.DataFram
 
         margin = stdtrit(images.size() - 1, 0.975) * images.std() / scores.n**0.5
         scores = scores.assign(ci_low=scores.score - margin, ci_high=scores.score + margin)
-    return scores.assign(outliers=images.size() - scores.n)
+    plain = table.groupby("image").rating.agg(mean="mean", sd="std", count="size")
+    return scores.assign(outliers=plain["count"] - scores.n).join(plain)
 
 
 if __name__ == "__main__":

@@ -4,8 +4,6 @@ The raters are drawn with replacement: the real ones of the three sets of patter
 ones. The truth is the score of about 4,000 of them under the same design and estimator.
 """
 
-import sys
-
 import numpy as np
 
 from benchmarks.harness import DATA, print_table
@@ -14,7 +12,7 @@ from tests.library.scoring import populations
 from tests.library.scoring.populations import Population, check
 from tests.library.scoring.simulation import simulated, true_reliability
 
-STUDIES = int(sys.argv[1]) if sys.argv[1:] else 100
+STUDIES = 60  # from each of three populations
 SIZES = 10, 20, 100
 DESIGNS = {
     "all 54 images": populations.complete,

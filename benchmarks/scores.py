@@ -12,7 +12,7 @@ import pandas as pd
 
 from benchmarks.harness import best_seconds, print_table
 from benchmarks.pandas_scores import pandas_scores
-from intricacy.scoring import Ratings, participant_quality, reliability, score
+from intricacy.scoring import Ratings, estimate, participant_quality, reliability_of, score
 
 DESIGNS = [
     (26, 49, 49),
@@ -21,6 +21,8 @@ DESIGNS = [
     (10_000, 10_000, 100),
     (100_000, 100_000, 10),
 ]
+
+papers = partial(score, estimator="zscore")
 
 
 def simulated(participants: int, images: int, each: int) -> pd.DataFrame:
@@ -43,13 +45,19 @@ def main() -> None:
 
         # Anew each time, since a Ratings remembers its repeats.
         fresh = partial(Ratings, people, names, *columns)
-        assert np.allclose(score(fresh()).score, pandas_scores(coded).score, atol=1e-9)
-        ours = best_seconds(lambda fresh=fresh: score(fresh()))
+        assert np.allclose(papers(fresh()).score, pandas_scores(coded).score, atol=1e-9)
+        ours = best_seconds(lambda fresh=fresh: papers(fresh()))
         theirs = best_seconds(partial(pandas_scores, coded))
         in_memory.append(_compared(design, ours, theirs))
 
-        jobs = partial(score, estimator="p913"), reliability, participant_quality
-        others.append([design, *(f"{best_seconds(partial(j, fresh()), 1):.3f}" for j in jobs)])
+        found = estimate(given := fresh())
+        jobs = [
+            partial(score, fresh()),
+            partial(score, fresh(), estimator="p913"),
+            partial(reliability_of, found),
+            partial(participant_quality, given, estimator=found),
+        ]
+        others.append([design, *(f"{best_seconds(job, 1):.3f}" for job in jobs)])
 
         named = coded.assign(
             participant=np.take(people, columns[0]), image=np.take(names, columns[1])
@@ -64,14 +72,19 @@ def main() -> None:
         [*header[:2], "pandas (s, and our times as fast)", "pandas with intervals (likewise)"],
         commands,
     )
-    print_table("Further statistics (s)", [header[0], "P.913", "Reliability", "Quality"], others)
+    print_table(
+        "Further statistics (s)",
+        [header[0], "Adjusted (the default)", "P.913", "Reliability", "Quality"],
+        others,
+    )
 
 
 def _command_seconds(ratings: pd.DataFrame) -> list[float]:
     with tempfile.TemporaryDirectory() as folder:
         source, target = Path(folder, "ratings.csv"), Path(folder, "scores.csv")
         ratings.to_csv(source, index=False)
-        ours = ["-c", "from intricacy_web.commands import main; main()", "scores", source, "-o"]
+        ours = ["-c", "from intricacy_web.commands import main; main()", "scores", source]
+        ours += ["--estimator", "zscore", "-o"]
         theirs = ["-m", "benchmarks.pandas_scores", source, target]
         # With no bytecode to load, a run would mostly time the compiling of pandas.
         cached = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}

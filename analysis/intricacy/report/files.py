@@ -59,7 +59,7 @@ def findings_from_files(
     findings = Findings(title, scores, simulated or table.is_simulated, rated, notes=notes)
     set_aside = {
         name: f"had been set aside ({rows.reason})"
-        for rows in table.summary.left_out
+        for rows in (table.summary.left_out if table.summary else ())
         for name in rows.participants
     }
 

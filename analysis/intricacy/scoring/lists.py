@@ -44,13 +44,13 @@ class Lists:
         )
 
         everyone = np.ones(self.length.shape)
-        plain = self.given @ everyone / self.n
+        plain = np.asarray(self.given @ everyone) / self.n
         squares = float(np.sum(z * z))
         within = (squares - np.sum(self.n * plain**2)) / max(len(z) - len(plain), 1)
         self.noise = float(np.clip(within * len(z) / squares, *NOISE_SHARES))
         # The squares of the lists' means, had the lists been drawn at random.
         shortfall = 1 / self.length - 1 / self.size[self.person_set]
-        self.chance = (1 - self.noise) * (self.over_people @ shortfall) + 1e-12
+        self.chance = (1 - self.noise) * np.asarray(self.over_people @ shortfall) + 1e-12
 
         self.scores = self._solve(plain, everyone, 0, TOLERANCE)
         self.mean, self.sd, self.pull = self._describe(self.scores)
@@ -70,7 +70,7 @@ class Lists:
             weight = nudges(self.usable.ratings, random)
             prior = NUDGE * random.normal(size=(len(self.n), weight.shape[1]))
             mean, sd, _ = self._describe(self._solve(self.scores, weight, prior, REFIT_TOLERANCE))
-            n = self.seen @ weight
+            n = np.asarray(self.seen @ weight)
             return Moves(
                 self._totals(weight * mean, weight * sd) / n - scores,
                 self._totals(weight * self.mean, weight * self.sd) / n - scores,
@@ -106,10 +106,10 @@ class Lists:
     def _describe(self, scores: Floats) -> tuple[Floats, Floats, Floats]:
         """Each list's mean and SD, and the pull towards 0 on each image, in ratings."""
         squares = scores * scores
-        mean = self.seen.T @ scores / self.length
+        mean = np.asarray(self.seen.T @ scores) / self.length
         spread = (self.seen.T @ squares - self.length * mean**2) / (self.length - 1)
         # A person's variance over all the images is 1. What the scores leave of that is noise.
-        variance = self.over_images @ squares / (self.size - 1)
+        variance = np.asarray(self.over_images @ squares) / (self.size - 1)
         whole = np.maximum(variance, 1)
         with_noise = np.maximum(spread + (whole - variance)[self.person_set], 0)
         sd = np.sqrt(with_noise / whole[self.person_set])

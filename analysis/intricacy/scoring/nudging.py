@@ -25,7 +25,7 @@ def nudges(ratings: Ratings, random: np.random.Generator) -> Floats:
     """How much each participant counts, with a column for each refit."""
     work = len(ratings) + 5 * (len(ratings.images) + len(ratings.participants))
     refits = int(np.clip(WORK_AT_ONCE // work, *AT_ONCE))
-    return 1 + NUDGE * random.choice([-1.0, 1.0], (len(ratings.participants), refits))
+    return np.asarray(random.choice([1 - NUDGE, 1 + NUDGE], (len(ratings.participants), refits)))
 
 
 class Moves(NamedTuple):

@@ -69,7 +69,8 @@ def margins(errors: Errors, bias: Floats) -> Floats:
     total = errors.variance + level
     # Satterthwaite's degrees of freedom for a sum of two variances.
     joint = ratio(total**2, errors.variance**2 / errors.degrees + level**2 / (len(bias) - 1))
-    return t_quantile(np.nan_to_num(joint, nan=1).round().astype(np.intp)) * np.sqrt(total)
+    quantile = t_quantile(np.nan_to_num(joint, nan=1).round().astype(np.intp))
+    return np.asarray(quantile * np.sqrt(total))
 
 
 def _sway(solver: Solver, score: Floats, independent: Floats, tolerance: float) -> Floats:

@@ -96,7 +96,7 @@ def _undistorted(usable: Standardised) -> float:
     plain = usable.canonical()
     image, adjusted = plain.ratings.image, Lists(plain).adjusted()
     means = [np.bincount(image, each.z) / np.bincount(image) for each in (plain, adjusted)]
-    return float(np.corrcoef(means)[0, 1] ** 2)
+    return float(np.corrcoef(means[0], means[1])[0, 1] ** 2)
 
 
 def _more_needed(noise: float, per_image: Codes, participants: int) -> int:
