@@ -94,6 +94,8 @@ function watch({ code, state }) {
 addEventListener("pageshow", (event) => event.persisted && reload());
 find("button", "#have-code").onclick = askForCode;
 
+// Room is measured with the style, which Safari does not wait for.
+await new Promise((resolve) => addEventListener("load", resolve));
 recover();
 const earlier = await earlierCode();
 let visit = await (earlier ? fetchVisit(earlier, "resume") : consent());

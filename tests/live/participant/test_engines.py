@@ -1,10 +1,12 @@
 """A whole visit in Firefox and in WebKit, as Debian builds them, driven through WebDriver."""
 
 import os
+import time
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import pytest
+from django.contrib.staticfiles.handlers import StaticFilesHandler
 from selenium import webdriver
 from selenium.common.exceptions import StaleElementReferenceException
 from selenium.webdriver import ActionChains, Keys
@@ -79,6 +81,19 @@ class Person:
         self.press("Next")
 
 
+@pytest.fixture
+def slow_style(monkeypatch):
+    """WebKit runs the scripts without waiting for it."""
+    serve = StaticFilesHandler.serve
+
+    def delayed(handler, request):
+        time.sleep(0.5 if request.path.endswith(".css") else 0)
+        return serve(handler, request)
+
+    monkeypatch.setattr(StaticFilesHandler, "serve", delayed)
+
+
+@pytest.mark.usefixtures("slow_style")
 @pytest.mark.parametrize("engine", [firefox, webkit])
 def test_a_whole_visit(engine, live_server, tmp_path):
     study = make_study(images=3, practice=1, completion_code="C0FFEE")
