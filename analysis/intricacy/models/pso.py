@@ -39,8 +39,8 @@ class PsoLearner:
     def predict_each(self, sets: Singles, new: Inputs) -> Singles:
         """A stand-in for the 50,000 searches of a permutation test: least squares.
 
-        On shuffled scores, its cross-validated r spreads as widely as the swarm's or more, so p
-        errs upwards. `benchmarks.significance` checks that.
+        On shuffled scores, its cross-validated r spreads about as widely as the swarm's or more, so
+        p tends to err upwards. `benchmarks.significance` checks that.
         """
         centre = self._scaled.mean(axis=0)
         known = self._scaled - centre
