@@ -4,8 +4,6 @@ A command imports NumPy and the rest inside its function, so that `--help` and e
 start quickly.
 """
 
-import atexit
-import gc
 import sys
 from collections.abc import Callable, Iterable
 from io import TextIOWrapper
@@ -42,9 +40,6 @@ def main(commands: Iterable[Command] = COMMANDS) -> None:
     """Run the command line. What the user can fix is reported without a traceback."""
     # Windows writes redirected output in a code page, which lacks most names' letters.
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
-    # Most of a short command is imports, which make many objects and little garbage.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)  # which spares the exit a last search through them all
     try:
         build_app(commands)(prog_name="intricacy")
     except (InputError, OSError) as error:

@@ -59,7 +59,7 @@ class Lists:
         """The z-scores that each participant would have had from rating all of the images."""
         person = self.usable.ratings.participant
         z = self.mean[:, 0][person] + self.sd[:, 0][person] * self.usable.z
-        return replace(self.usable, z=z, is_adjusted=True)
+        return replace(self.usable, z=z, is_adjusted=True, sets=len(self.size))
 
     def feedback(self) -> Feedback:
         """The errors of the lists' means and SDs, as they reach the scores."""

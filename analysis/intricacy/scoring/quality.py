@@ -1,7 +1,7 @@
 """Signs of how carefully each participant answered. They inform a decision, and exclude nobody."""
 
 import math
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import compress
 
@@ -49,7 +49,8 @@ def participant_quality(
     """One entry per participant who has a rating, sorted by name.
 
     The `excluded` are compared with the others, but nobody is compared with them. In place of an
-    estimator's name, its `Estimate` from those who are not excluded saves computing that again.
+    estimator's name, its `Estimate` saves computing that again. It must come from `ratings`, with
+    those who are not excluded picked by `select`.
     """
     size = len(ratings.participants)
     first = ratings.first_showings()
@@ -98,8 +99,9 @@ def _or_none(values: Floats) -> list[float | None]:
 def _agreement(counted: Standardised, excluded: Ratings) -> tuple[Floats, Codes]:
     """Each person's correlation with the others, and over how many images, coded as `excluded`."""
     ratings, z = counted.ratings, counted.z
-    image = _positions(ratings.images, excluded.images)[ratings.image]
-    person = _positions(ratings.participants, excluded.participants)[ratings.participant]
+    person, image = ratings.participant, ratings.image
+    if counted.former_codes:
+        person, image = counted.former_codes[0][person], counted.former_codes[1][image]
     weight = np.ones(len(z)) if counted.weight is None else counted.weight[ratings.participant]
     images = Groups(image, len(excluded.images))
     sums, weights = images.sum(weight * z), images.sum(weight)
@@ -116,11 +118,6 @@ def _agreement(counted: Standardised, excluded: Ratings) -> tuple[Floats, Codes]
         np.concatenate([person, excluded.participant])[shared], len(excluded.participants)
     )
     return _correlation(people, own, others[shared]), people.count
-
-
-def _positions(names: Sequence[str], among: Sequence[str]) -> Codes:
-    codes = {name: code for code, name in enumerate(among)}
-    return np.fromiter(map(codes.__getitem__, names), np.intp, len(names))
 
 
 def _disagrees(agreement: Floats, images: Codes, counts: Mask) -> Mask:

@@ -67,7 +67,7 @@ def reliability_of(found: Estimate) -> Reliability | None:
     low, high = interval(usable, noise, hidden, found.stretch)
 
     single, average = intraclass_correlations(usable.ratings)
-    sets = int(linked_sets(usable.ratings)[0].max()) + 1
+    sets = usable.sets or int(linked_sets(usable.ratings)[0].max()) + 1
     is_distorted = low > 0 and _undistorted(found.usable) < min(low, UNDISTORTED)
     has_ceiling = low > 0 and sets == 1 and not is_distorted
     return Reliability(

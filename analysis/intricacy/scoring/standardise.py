@@ -20,12 +20,15 @@ class Standardised:
     left_out: dict[str, str]  # participant: reason
     weight: Floats | None = None  # of each participant, if they do not count alike
     is_adjusted: bool = False  # for which images each participant saw
-    is_canonical: bool = False
+    # Once they are canonical: the codes that the participants and the images had before.
+    former_codes: tuple[Codes, Codes] | None = None
+    sets: int | None = None  # of images that no participant links, if an estimator found them
 
     @property
     def is_complete(self) -> bool:
         """Whether every participant rated every image."""
-        return len(self.ratings) == self.participants * len(self.ratings.images_by_name)
+        images = np.count_nonzero(np.bincount(self.ratings.image))
+        return bool(len(self.ratings) == self.participants * images)
 
     def canonical(self) -> "Standardised":
         """The same ratings, numbered and sorted by their content alone, with no unused names.
@@ -33,7 +36,7 @@ class Standardised:
         Whatever is computed from these, random splits included, is the same for any order of the
         rows and any names of the participants. Rows run by image, then by participant.
         """
-        if self.is_canonical:
+        if self.former_codes:
             return self
         ratings = self.ratings
         images = ratings.images_by_name
@@ -53,7 +56,7 @@ class Standardised:
             image[rows],
             ratings.value[rows],
         )
-        return replace(self, ratings=renumbered, z=self.z[rows], is_canonical=True)
+        return replace(self, ratings=renumbered, z=self.z[rows], former_codes=(order, images))
 
 
 def standardise(ratings: Ratings) -> Standardised:
