@@ -10,7 +10,7 @@ from intricacy_web.forms.shared import SharedForm
 
 
 class SignInForm(AdminAuthenticationForm):
-    error_messages = AdminAuthenticationForm.error_messages | {  # type: ignore[operator]
+    error_messages = AdminAuthenticationForm.error_messages | {
         "invalid_login": "The user name or the password is wrong.",
         "inactive": "This account is deactivated. Whoever runs this server can activate it again.",
     }

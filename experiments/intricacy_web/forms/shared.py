@@ -23,7 +23,7 @@ class SharedForm(forms.BaseForm):
         self.initial = {**self.initial, OPENED: self._stored()}
 
     @property
-    def changed_data(self) -> list[str]:  # type: ignore[override]
+    def changed_data(self) -> list[str]:
         opened = self._opened()
         return [name for name in opened if self._differs(name, opened[name])]
 
@@ -39,7 +39,7 @@ class SharedForm(forms.BaseForm):
                 self.add_error(name, _conflict(self.fields[name], stored))
                 opened[name] = stored  # They have been told, so the next save goes through.
         self.data = self.data.copy()  # type: ignore[attr-defined]
-        self.data[self.add_prefix(OPENED)] = json.dumps(opened)  # type: ignore[index]
+        self.data[self.add_prefix(OPENED)] = json.dumps(opened)
         return super().clean()
 
     def _stored(self) -> dict[str, Any]:

@@ -19,6 +19,7 @@ CONDITION = ("condition_column", "condition_test", "condition_value")
 SELDOM = ("trial", "time", "repeats", "header_row", "encoding", *LINES)
 OTHER_LABELS = {"where": "Rows to read", "unless": "Rows to read", "scale": "Scale"}
 REPEATS = {"retest": "A retest of the first", "separate": "Another image or participant"}
+IN_WORDS = {str(name): words for name, words in LAYOUTS.items()} | REPEATS | {"*": "all"}
 MOST_SUGGESTIONS = 12
 MOST_COLUMNS = 40  # in the table of first rows
 
@@ -117,7 +118,7 @@ class Controls(forms.Form):
             options = (
                 {"": automatic or "Automatic"} | ({chosen: chosen} if chosen else {}) | options
             )
-            self.fields[name].widget.choices = options.items()  # type: ignore[attr-defined]
+            self.fields[name].widget.choices = options.items()
 
     def _keep_first_rows(self, reading: Reading) -> None:
         """Keep the first rows for the page, with the columns that were taken first."""
@@ -170,7 +171,7 @@ class Controls(forms.Form):
                 yield f"Clear “{label}”", way.part
             elif way.part != "labels":
                 for choice in way.choices:
-                    words = {**LAYOUTS, **REPEATS, "*": "all"}.get(choice, choice)
+                    words = IN_WORDS.get(choice, choice)
                     yield f"{label}: {words}", f"{way.part}:{choice}"
 
 
