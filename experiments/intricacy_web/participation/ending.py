@@ -5,13 +5,17 @@ import re
 from django.utils import timezone
 
 from intricacy_web.participation.labels import unnumbered_label
-from intricacy_web.participation.models import Exclusion, Visit
+from intricacy_web.participation.models import Exclusion, Trial, Visit
+from intricacy_web.studies.lifecycle.checklist import MIN_IMAGES
 from intricacy_web.studies.lifecycle.states import close_if_done
 
 
 def finish(visit: Visit) -> None:
     study = visit.study
     is_attentive = visit.trials.failed_checks().count() <= study.failures_allowed
+    rated = visit.trials.filter(kind=Trial.Kind.MAIN).exclude(rating=None)
+    ratings = list(rated.values_list("rating", flat=True))
+    visit.is_scorable = len(ratings) >= MIN_IMAGES and min(ratings) < max(ratings)
     _end(visit, Visit.Status.FINISHED if is_attentive else Visit.Status.FAILED_ATTENTION)
     if visit.kind == Visit.Kind.PREVIEW:
         return
@@ -47,7 +51,7 @@ def _erase(visit: Visit) -> None:
     _unquote_outside_id(visit)
     visit.outside_id = visit.gender = ""
     visit.age = visit.dark_bands = visit.light_bands = visit.display_scale = None
-    visit.is_excluded = False
+    visit.is_excluded, visit.is_scorable = False, True
 
 
 def _unquote_outside_id(visit: Visit) -> None:

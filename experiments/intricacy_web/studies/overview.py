@@ -19,7 +19,7 @@ def overview(user: Person) -> QuerySet[Study]:
         studies_for(user)
         .annotate(
             image_count=_count(Stimulus.objects.filter(is_practice=False)),
-            participant_count=_count(visits.usable()),
+            participant_count=_count(visits.scorable()),
             scored_images=F("scoring__images"),
             role=Subquery(roles),
         )

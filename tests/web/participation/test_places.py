@@ -4,11 +4,17 @@ import threading
 from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from importlib import import_module
 
 import pytest
+from django.apps import apps
 from django.db import connection
 from django.utils import timezone
 
+from intricacy_web.results import read
+from intricacy_web.results.worker import do_all_work
+from intricacy_web.studies.overview import overview
+from tests.factories import make_study, make_visit
 from tests.web.participation.person import Person
 from tests.web.participation.services import config_for, study_on
 
@@ -67,3 +73,34 @@ def test_people_are_turned_away_before_consent_until_a_place_is_free(client, lim
 def test_prolifics_replacement_is_admitted_at_once(limit):
     study = study_on("prolific", **{limit: 1})
     assert [Person(study).start(outside_id=who).status_code for who in "ab"] == [200, 200]
+
+
+def rate_all_alike(person):
+    for trial in person.visit.trials.all():
+        person.rate(trial.position, 50 if trial.kind == "main" else trial.position)
+    return person
+
+
+@each_limit
+def test_someone_who_cannot_be_scored_gets_the_code_and_leaves_their_place(researcher, limit):
+    study = study_on(
+        "none", researcher, screening="off", repeat_trials=1, completion_code="DONE", **{limit: 1}
+    )
+    constant = rate_all_alike(Person(study).reach_trials()).finish()
+    assert constant.post("exit").json()["completion_code"] == "DONE"
+    study.refresh_from_db()
+    assert (study.state, overview(researcher).get().participant_count) == ("open", 0)
+
+    Person(study).reach_trials().finish()
+    study.refresh_from_db()
+    assert (study.state, study.closed_by) == ("closed", limit)
+    do_all_work()
+    assert list(read.retained(study)) == list(study.visits.scorable())
+
+
+def test_stored_visits_that_cannot_be_scored_are_found():
+    study = make_study(images=3)
+    varied, *_ = (make_visit(study, each) for each in [[1, 1, 2], [5, 5, 5], [1, 2]])
+    migration = import_module("intricacy_web.participation.migrations.0006_find_unscorable_visits")
+    migration.find_unscorable(apps, None)
+    assert list(study.visits.scorable()) == [varied]

@@ -29,11 +29,15 @@ class VisitQuerySet(models.QuerySet["Visit"]):
         """Those whose ratings enter the scores."""
         return self.counted().filter(status=Visit.Status.FINISHED, is_excluded=False)
 
+    def scorable(self) -> Self:
+        """The usable ones that fill a place. It is known at once, without waiting for a scoring."""
+        return self.usable().filter(is_scorable=True)
+
     def holding_a_place(self, study: Study) -> Self:
-        """The usable ones, and those who are under way and have not fallen silent."""
+        """The scorable ones, and those who are under way and have not fallen silent."""
         since = timezone.now() - timedelta(minutes=study.reservation_minutes)
         at_it = models.Q(status=Visit.Status.UNDER_WAY, last_seen_at__gte=since)
-        finished = models.Q(status=Visit.Status.FINISHED)
+        finished = models.Q(status=Visit.Status.FINISHED, is_scorable=True)
         return self.counted().filter(at_it | finished, is_excluded=False)
 
 
@@ -73,6 +77,8 @@ class Visit(models.Model):
     status = models.CharField(max_length=16, choices=Status, default=Status.UNDER_WAY)
     step = models.CharField(max_length=12, choices=Step, default=Step.SCREENING)
     is_excluded = models.BooleanField(default=False)
+    # False once it has ended with ratings that give no z-scores: too few, or all the same.
+    is_scorable = models.BooleanField(default=True, db_default=True)
 
     # The service that sent this participant or test run. The study's may change.
     recruiter = models.CharField(

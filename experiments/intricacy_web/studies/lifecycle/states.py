@@ -69,7 +69,7 @@ def _way_to_reopen(study: Study, reached: list[Study.Limit]) -> str:
 
 def limits_reached(study: Study) -> list[Study.Limit]:
     quota = study.participant_quota
-    has_quota = quota and study.visits.usable().filter(kind="participant").count() >= quota
+    has_quota = quota and study.visits.scorable().filter(kind="participant").count() >= quota
     reached = {Study.Limit.QUOTA: has_quota, Study.Limit.TARGET: _has_target(study)}
     return [limit for limit, is_reached in reached.items() if is_reached]
 
@@ -77,7 +77,7 @@ def limits_reached(study: Study) -> list[Study.Limit]:
 def _has_target(study: Study) -> bool:
     if not (target := study.target_ratings):
         return False
-    usable = study.visits.usable()
+    usable = study.visits.scorable()
     images = count_images(study)["rated"]
     # Counting a million ratings is slow, so first see whether these people could have given enough.
     shown = Case(
