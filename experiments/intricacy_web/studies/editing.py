@@ -11,13 +11,11 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import Truncator
 
-from intricacy_web.studies import consent, wording
+from intricacy_web.studies import consent, screens, wording
 from intricacy_web.studies.errors import ConflictError
 from intricacy_web.studies.images.editing import resizing
 from intricacy_web.studies.lifecycle.guards import changing, discard_unrated_visits, redesigning
-from intricacy_web.studies.lifecycle.locking import (
-    hold,
-)
+from intricacy_web.studies.lifecycle.locking import hold
 from intricacy_web.studies.lifecycle.states import close_if_done
 from intricacy_web.studies.models import Plate, Role, Stimulus, Study
 from intricacy_web.studies.models.settings import (
@@ -54,10 +52,14 @@ def create_study(owner: User, **settings: Any) -> Study:
 def change_settings(study: Study, settings: Mapping[str, Any]) -> None:
     """Change all of them or none. Raises `ValidationError` or `ConflictError`."""
     study.refresh_from_db()
-    changes = _differences(study, _with(study, settings))
+    changed = _with(study, settings)
+    changes = _differences(study, changed)
+    redesigned = changes.keys() & DESIGN_SETTINGS
+    if "min_scale" in changes and screens.min_scale(changed) <= screens.min_scale(study):
+        redesigned.remove("min_scale")  # It only admits more people, and each one's scale is kept.
     if "max_side" in changes:
         guard = resizing(study, changes["max_side"])
-    elif changes.keys() & DESIGN_SETTINGS:
+    elif redesigned:
         guard = redesigning(study, spares_imports=changes.keys().isdisjoint(IMPORT_SETTINGS))
     else:
         guard = changing(study)

@@ -15,7 +15,7 @@ from intricacy_web.studies.images.plates import add_plate, remove_plate
 from intricacy_web.studies.lifecycle.locking import lock_reason
 from intricacy_web.studies.models import Study
 from intricacy_web.studies.models.settings import SETTINGS
-from tests.factories import make_researcher, make_visit
+from tests.factories import make_researcher, make_stimulus, make_visit
 from tests.web.studies.support import draft, image_file, names, page_of, start_visit, stored_files
 
 LOCKED = {
@@ -77,6 +77,24 @@ def test_a_rating_locks_the_design_and_nothing_else(study):
     unchanged = {name: getattr(study, name) for name in LOCKED}
     editing.change_settings(study, FREE | unchanged)
     assert Study.objects.filter(**FREE).exists()
+
+
+@pytest.mark.parametrize("lower", [0.39, None])
+def test_a_study_with_ratings_can_admit_smaller_windows(study, signed_in, lower):
+    make_stimulus(study, "portrait.png", 8, 768, 1024)
+    Study.objects.update(min_scale=0.5, state="open")
+    make_visit(study, [10])
+    start_visit(study)
+    assert "empty to admit them" in signed_in.get(page_of(study, "setup")).text
+    assert (
+        not signed_in.get(page_of(study, "settings")).context["form"].fields["min_scale"].disabled
+    )
+
+    editing.change_settings(study, {"min_scale": lower})
+    assert "too large for many" not in signed_in.get(page_of(study, "setup")).text
+    assert study.visits.count() == 2
+    with pytest.raises(ConflictError, match="has ratings"):
+        editing.change_settings(study, {"min_scale": 0.5})
 
 
 def test_a_rating_locks_images_and_plates(study):

@@ -64,7 +64,9 @@ def lock_reason(study: Study, spares_imports: bool = False) -> str:
 
 
 def locked_settings(reason: str) -> list[str]:
-    return {"": [], IMPORTED: IMPORT_SETTINGS}.get(reason, DESIGN_SETTINGS)
+    """Those that cannot change at all. The smallest display scale can always be lowered."""
+    fixed = [name for name in DESIGN_SETTINGS if name != "min_scale"]
+    return {"": [], IMPORTED: IMPORT_SETTINGS}.get(reason, fixed)
 
 
 def check_unlocked(study: Study, spares_imports: bool = False) -> None:
