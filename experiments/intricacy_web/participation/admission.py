@@ -5,6 +5,7 @@ from intricacy_web.participation.models import Visit
 from intricacy_web.participation.refusals import Reason, RefusalError
 from intricacy_web.participation.tallies import expected_ratings
 from intricacy_web.studies.models import Study
+from intricacy_web.studies.services import MADE_UP_ID
 
 
 def check_admission(study: Study, outside_id: str) -> None:
@@ -15,6 +16,8 @@ def check_admission(study: Study, outside_id: str) -> None:
     if study.state != Study.State.OPEN:
         raise RefusalError(Reason.NOT_OPEN)
     check_id(study, outside_id)
+    if has_id and outside_id == MADE_UP_ID:  # a researcher whose sign-in has ended
+        raise RefusalError(Reason.MISSING_ID)
     if is_full(study):
         raise RefusalError(Reason.FULL)
 

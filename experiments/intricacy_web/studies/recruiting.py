@@ -124,8 +124,9 @@ def _exit_problem(study: Study, name: str) -> str:
             return PASTE_PROLIFICS
         if is_completion and study.completion_code not in ("", prolific_code(address)):
             return "This holds a different code from the completion code. Empty it, or correct it."
-    if name in PUBLIC_EXITS and service_of(address) and address == study.exit_completed:
-        return "Anyone can see this before taking part, so it cannot be the one for finishing."
+    pays = service_of(address) and address in (study.exit_completed, study.exit_screened_out)
+    if name in PUBLIC_EXITS and pays:
+        return "Anyone can see this before taking part, so it cannot be one that pays or credits."
     return ""
 
 

@@ -14,6 +14,7 @@ ID_PLACEHOLDERS: dict[str, str] = {
     Recruiter.SONA: "%SURVEY_CODE%",
 }
 OTHER_PLACEHOLDER = "PARTICIPANT_ID"
+MADE_UP_ID = "test-run"  # in Setup's link for a test run
 
 PROLIFIC_EXIT = "https://app.prolific.com/submissions/complete"
 PROLIFIC_ADDRESS = re.compile(r"(https?://)?app\.prolific\.\w+/submissions/complete", re.IGNORECASE)

@@ -1,5 +1,6 @@
 """Previews and test runs count for nothing, and last only while their maker may see the study."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -15,6 +16,7 @@ from intricacy_web.studies.models import Study
 from tests.factories import make_researcher
 from tests.web.participation.person import Person
 from tests.web.participation.services import SONA, config_for, study_on
+from tests.web.studies.support import page_of
 
 
 def ticket_from(client, study):
@@ -105,3 +107,11 @@ def test_a_draft_takes_test_runs_from_any_browser_for_a_while(end):
 def test_no_participant_of_a_paused_study_is_taken_for_a_test():
     with pytest.raises(ConflictError):
         allow_test_runs(study_on("sona", state="paused"))
+
+
+def test_setups_made_up_id_makes_no_real_data_once_the_sign_in_has_ended(signed_in, researcher):
+    study = study_on("prolific", researcher)
+    made_up = re.search(r"PROLIFIC_PID=([\w-]+)", signed_in.get(page_of(study, "setup")).text)[1]
+    config = config_for(signed_in, study, made_up)
+    assert (config["refusal"], config["may_be_real"]) == (None, False)
+    assert config_for(Client(), study, made_up)["refusal"] == "missing_id"

@@ -155,6 +155,8 @@ def test_the_service_stays_while_its_people_are_under_way():
 def test_a_code_that_anyone_can_see_is_not_the_one_that_pays():
     with pytest.raises(ValidationError, match="Anyone can see"):
         changed({"recruiter": "prolific", "completion_code": "C1", "exit_unsuitable_device": "C1"})
+    with pytest.raises(ValidationError, match="Anyone can see"):
+        changed({"recruiter": "prolific", "exit_screened_out": "C2", "exit_no_place": "C2"})
 
 
 ON_PROLIFIC = {"recruiter": "prolific", "completion_code": "C1"}

@@ -21,6 +21,7 @@ from intricacy_web.studies.lifecycle.states import change_state, why_closed
 from intricacy_web.studies.models import Role, Study
 from intricacy_web.studies.recruiting import entry_link
 from intricacy_web.studies.screens import Screens
+from intricacy_web.studies.services import MADE_UP_ID
 from intricacy_web.studies.views.feedback import showing_refusals
 from intricacy_web.studies.views.forms import ConsentForm
 from intricacy_web.studies.views.frame import render_study_page
@@ -66,6 +67,7 @@ def setup(request: HttpRequest, study: Study) -> HttpResponse:
         screens=Screens.of(study),
         why_closed=why_closed(study),
         test_runs=study.visits.filter(kind="preview").exclude(recruiter="").order_by("-pk")[:3],
+        made_up_id=MADE_UP_ID,
         plain_link=link._replace(query="").geturl(),
         link_is_local=link.hostname in LOCAL_HOSTS,
         is_owner=has_role(request.user, study, Role.OWNER),
