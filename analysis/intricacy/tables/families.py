@@ -55,7 +55,9 @@ def families(table: Table, columns: Sequence[int]) -> list[Family]:
     chosen, taken = [], set[int]()
     for (pattern, is_numbered), members in sorted(found.items(), key=lambda e: -len(e[1])):
         free = {column: part for column, part in members.items() if column not in taken}
-        if len(free) > 1:
+        # What comes again under other IDs, as Beauty does in each image's matrix, is no image.
+        is_rows = 1 < len(set(free.values())) <= len({table.header[c] for c in free}) / 2
+        if len(free) > 1 and not (is_rows and not any(map(is_file, free.values()))):
             chosen.append(Family(pattern, free, is_numbered))
             taken.update(free)
     return chosen

@@ -131,7 +131,12 @@ def _layout(table: Table, stated: Description) -> str:
         return "images-in-rows" if key == image else "participants-in-rows"
     first = table.columns[0].distinct
     across, down = roles.sound_like(table.header), roles.sound_like(first)
-    has_traits = _ABOUT_PEOPLE.intersection(map(squashed, table.header))
+    has_traits = any(
+        _ABOUT_PEOPLE.intersection([name, *map(name.removeprefix, headers.PARTICIPANT)])
+        for name in map(squashed, table.header)
+    )
+    if (key := roles.named(table, ["id"])) and _recurs(table, key) and not stated.repeats:
+        raise looks_long(table, key)
     if across > down or any(map(is_file, first)):
         return "images-in-rows"
     if across < down or has_traits:

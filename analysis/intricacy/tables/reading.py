@@ -121,6 +121,8 @@ def _read(reading: Reading, sources: Sources, wanted: Wanted) -> None:
     if derived.ROW in (described.participant, described.image):
         table = derived.with_rows(table, in_each_file=described.image == derived.ROW)
 
+    if described.participant:
+        table = _with_whole_ids(table, described.participant)
     dropped = _dropped(table, described)
     kept = rows.without(table, dropped)
     later: list[str] = []  # said after the rows that were left out first
@@ -161,6 +163,17 @@ def _read(reading: Reading, sources: Sources, wanted: Wanted) -> None:
 def _preview(table: Table) -> Preview:
     first = [[c.cell(row) for c in table.columns] for row in range(min(PREVIEW_ROWS, len(table)))]
     return Preview(table.origins[0].sheets, table.called, table.titles, first)
+
+
+def _with_whole_ids(table: Table, name: str) -> Table:
+    """pandas saves 7 as 7.0 in a column with a gap. Where both occur, they are one person."""
+    people = table[name]
+    if not (floats := [cell for cell in people.distinct if cell.endswith(".0")]):
+        return table
+    known = set(filter(str.isdecimal, people.distinct))
+    whole = {cell: cell[:-2] for cell in floats if cell[:-2] in known}
+    merged = people.map(lambda cell: whole.get(cell, cell))
+    return replace(table, columns=[merged if c is people else c for c in table.columns])
 
 
 def _dropped(table: Table, described: Description) -> list[tuple[Mask, str]]:

@@ -29,7 +29,8 @@ TRAITS = {
 QUESTIONS = {
     *("complexity", "complex", "liking", "like", "beauty", "beautiful", "valence", "arousal"),
     *("familiarity", "interest", "pleasantness", "attractiveness", "preference", "quality"),
-    *("aesthetics", "appeal", "order", "rating", "response"),
+    *("aesthetics", "appeal", "order", "rating", "response", "agreement", "imageability"),
+    *("concreteness", "typicality", "dominance"),
 }
 _PERSON = re.compile(
     r"(?i)(p|pp|ppt|participant|sub|subj|subject|rater|obs|observer|user|viewer|judge|worker"

@@ -18,6 +18,7 @@ MARKS = (
 _TIMESTAMP = (  # Google Forms' first column, in the form's language
     *("timestamp", "zeitstempel", "horodateur", "horodatage", "marcatemporal", "tijdstempel"),
     *("carimbodedata/hora", "informazionicronologiche", "sygnaturaczasowa", "タイムスタンプ"),
+    *("отметкавремени", "时间戳记", "時間戳記", "타임스탬프"),
 )
 # Qualtrics' Status is a sum of flags: 1 for a preview, 2 for a test and 8 for spam.
 _NOT_A_RESPONSE = 1 | 2 | 8
@@ -80,12 +81,23 @@ def _google_forms(table: Table, stated: Description) -> Description:
     return stated.filled(layout="participants-in-rows")
 
 
+def _is_gorilla(table: Table) -> bool:
+    marks = _has(table, "participant_private_id", "participant_public_id", "event_index")
+    if _has(table, "response"):
+        return bool(marks and _has(table, "zone_type", "response_type", "question_key"))
+    return bool(marks) and any(name.lower().endswith("quantised") for name in table.header)
+
+
 def _gorilla(table: Table, stated: Description) -> Description:
     rejected = _marked(table, "participant_status", lambda cell: "reject" in cell.lower())
     stated = stated.filled(
         participant=roles.named(table, ["participant_private_id", "participant_public_id"]),
         unless=rejected,
     )
+    if not _has(table, "response"):  # a questionnaire in short form
+        return stated if stated.image else stated.filled(layout="participants-in-rows")
+    if not _has(table, "zone_type") and (key := roles.named(table, ["question_key", "key"])):
+        return _gorilla_questions(table, stated, key)
     if kind := roles.named(table, ["zone_type"]):  # Task Builder 1
         # A slider also reports where it started, and where it was moved to.
         final = re.compile(r"(?i)response_(?!slider_(?!endValue))")
@@ -96,6 +108,19 @@ def _gorilla(table: Table, stated: Description) -> Description:
         kinds = table[kind].distinct if kind else []
     stated = _trials(table, stated, [table.called[table.require("response")]], kind, kinds)
     return stated.filled(time=roles.named(table, ["reaction_time"]))
+
+
+def _gorilla_questions(table: Table, stated: Description, key: str) -> Description:
+    """A questionnaire has each answer twice: as given, and as its place among the options."""
+    if not stated.image:
+        names = [n for n in ("Question Key", "Object Name", "Question") if n in table.called]
+        raise UnsettledError(
+            f"{table.name} is a questionnaire, which does not tell what is about images.",
+            Way("image", "take each question for an image", names),
+        )
+    twins = _marked(table, key, re.compile("quantised$|^(BEGIN|END) QUESTIONNAIRE$|^$").search)
+    answers = _marked(table, "response_type", "response".__eq__)
+    return stated.filled(layout="long", unless=twins, where=answers)
 
 
 def _is_jspsych(table: Table) -> bool:
@@ -166,6 +191,10 @@ def _mturk(table: Table, stated: Description) -> Description:
     if _has_images_as_questions(answers, stated):
         return stated.filled(layout="participants-in-rows")
     inputs = [name for name in table.called if name.startswith("Input.")]
+    numbered = [re.sub(r"\d+", "*", name) for name in answers if re.search(r"\d", name)]
+    is_one_hit = not (inputs or stated.image or stated.rating)  # its page holds all the images
+    if is_one_hit and len(numbered) > 2 and len(set(numbered)) == 1:
+        return stated.filled(layout="participants-in-rows", columns=numbered[:1])
     if len(inputs) == 1:
         stated = stated.filled(image=inputs[0])
     return _trials(table, stated, answers)
@@ -259,11 +288,7 @@ TOOLS = (
     Tool("Qualtrics", lambda t: _has(t, *headers.SURVEY) > 2, _qualtrics, is_survey=True),
     Tool(
         "Gorilla",
-        lambda t: (
-            _has(t, "participant_private_id", "participant_public_id", "event_index")
-            and _has(t, "response")
-            and _has(t, "zone_type", "response_type")
-        ),
+        _is_gorilla,
         _gorilla,
     ),
     Tool("jsPsych", _is_jspsych, _jspsych, _jspsych_columns),

@@ -41,7 +41,16 @@ def vet_columns(table: Table, columns: list[int], grid: Floats) -> list[int]:
 
 
 def _refuse_counts(table: Table, grid: Floats) -> None:
-    """The votes for each point of a scale look like raters, but do not go with the mean."""
+    """The votes for each point of a scale look like raters, but rise to one peak in each row."""
+    if len(grid) > 7 and 4 < grid.shape[1] < 12 and grid.max() > 10 and (grid == 0).mean() > 0.05:
+        steps = np.diff(grid)
+        rises_again = (np.logical_or.accumulate(steps < 0, axis=1) & (steps > 1)).any(axis=1)
+        if rises_again.mean() < 0.2 and len(set(grid.argmax(axis=1).tolist())) > 2:
+            raise UnsettledError(
+                f"{table.name} may hold counts of votes for each point of a scale, not ratings.",
+                Way("score", "take a column of means as the images' scores"),
+                Way("columns", "read the columns as ratings all the same", ["*"]),
+            )
     mean = roles.named(table, ("mos", "mean", "mean_rating", "average"))
     if not mean or not all(map(is_number, table[mean].distinct)) or len(grid) < 5:
         return

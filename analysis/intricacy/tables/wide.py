@@ -22,13 +22,15 @@ _NOT_RATINGS = {
         *("group", "category", "included", "n", "score", "rank", "row", "#", "order", "no", "nr"),
         *("number", "response_type", "location_accuracy", "external_reference", "year", "list"),
         *("version", "totalscore", "q_total_duration", "q_recaptcha_score", "sc0"),
+        *("local_timezone", "experiment_version", "task_version", "participant_starting_group"),
+        *("repeat_key", "participant_completion_code", "randomise_questionnaire_elements?"),
         *headers.SURVEY,
         *headers.PARTICIPANT,
         *headers.PERHAPS_PARTICIPANT,
     )
 }
-# What Qualtrics adds to a question's ID for its timer, its text box and its order of display.
-_BESIDE = ("firstclick", "lastclick", "pagesubmit", "clickcount")
+# What Qualtrics adds to a question's ID for its timer, and Gorilla for the answer's place.
+_BESIDE = ("firstclick", "lastclick", "pagesubmit", "clickcount", "quantised")
 _ALSO_NAMES = ("max", "min", "se", "sem", "sd", "ms", "rt", "ci")
 # Our other tables are grids of numbers too. Each has one of these columns.
 OTHER_TABLES = {"outliers": "scores", "edge_density": "measures", "agreement": "participants"}
@@ -146,7 +148,8 @@ def _refuse_means(table: Table, answered: list[int], chosen: list[int]) -> None:
         for c in chosen
     )
     # Each mean has its SD beside it, or the columns are named after different questions.
-    is_told = (is_averaged and len(spreads) >= len(chosen)) or len(asked) > max(1, len(rest) / 2)
+    is_told = is_averaged and (len(spreads) >= len(chosen) or len(asked) > 1)
+    is_told = is_told or len(asked) > max(1, len(rest) / 2)
     if answered and (len(chosen) < 2 or (is_told and not has_digits)):
         names = [table.called[column] for column in answered]
         raise UnsettledError(
