@@ -120,9 +120,11 @@ def _summary(fitted: "Fit") -> str:
     form = ".3f" if runs else ".3g"  # A ridge weight is on the scale of the scores.
     for weight in fitted.weights:
         run_sd = "" if weight.run_sd is None else f"{weight.run_sd:.3f}"
+        # A measure that is the same for every image has no weight in any fit.
+        doubt = "not used" if weight.value == weight.resample_sd == 0 else "sign unstable"
         lines.append(
             f"{weight.measure:22}{weight.value:10{form}}{run_sd:>8}  "
             f"{weight.low:7{form}} to {weight.high:7{form}}"
-            f"{'' if weight.stable else '  sign unstable'}"
+            f"{'' if weight.stable else f'  {doubt}'}"
         )
     return "\n".join(lines)

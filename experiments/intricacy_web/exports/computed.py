@@ -104,7 +104,7 @@ FITS = ExportTable(
         Column("fitted_at", "time", "When the fit was made."),
         Column("is_current", "boolean", "TRUE for the fit that the dashboard shows."),
         Column("model", "text", f"One of: {', '.join(Study.ModelKind.values)}.", "kind"),
-        Column("seed", "integer", "The seed of the search and of the folds."),
+        Column("seed", "integer", "Of the search and the resamples (up to 0.2.0, also the folds)."),
         Column("estimator", "text", f"Of the scores. One of: {', '.join(Study.Estimator.values)}."),
         Column("outlier_sd", "number", "The limit for outliers, in SDs. P.913 drops none."),
         Column("n_participants", "integer", "Participants behind the scores.", "participants"),

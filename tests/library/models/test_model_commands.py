@@ -54,6 +54,18 @@ def test_images_and_their_measures_give_the_same_weights(run, discs, kind):
     assert json.loads(from_images[1])["cv_spearman"] > 0.7
 
 
+@pytest.mark.parametrize("kind", ["pso", "ridge"])
+def test_a_measure_that_never_varies_is_not_called_unstable(run, kind):
+    rising = np.arange(20)
+    table = pd.DataFrame({"image": [f"i{n}" for n in rising], "score": rising})
+    table.to_csv("scores.csv", index=False)
+    measures = table[["image"]].assign(contrast=rising + rising % 3, energy=rising % 4, colors=2)
+    measures.to_csv("measures.csv", index=False)
+    out = run("fit", "scores.csv", "--measures", "measures.csv", "--model", kind)[1]
+    [line] = [line for line in out.splitlines() if line.startswith("colors")]
+    assert line.endswith("not used")
+
+
 def test_images_and_their_measures_give_the_same_test(run, discs):
     run("measure", discs / "test", "-o", "measures.xlsx")
     command = ("evaluate", discs / "test.csv", "--model", "general")
