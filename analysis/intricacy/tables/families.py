@@ -67,6 +67,9 @@ def image_names(table: Table, columns: Sequence[int]) -> list[str]:
     """What the headers say without the question, where that tells the columns apart."""
     names = {c: file_of(table, c) or table.header[c] for c in columns}
     for family in families(table, columns):
+        is_affix = _SUFFIXED.fullmatch(family.pattern) or _PREFIXED.fullmatch(family.pattern)
+        if is_affix and len(family.members) < len(columns):  # as cat_complex is, beside cat_simple
+            continue
         if not family.is_numbered and len(set(family.members.values())) == len(family.members):
             count = Counter(names.values())
             mine = Counter(names[column] for column in family.members)

@@ -55,6 +55,10 @@ def _is_no_response(status: str) -> bool:
     return bool(re.search(r"(?i)preview|test|spam", status))
 
 
+def _is_qualtrics(table: Table) -> bool:
+    return _has(table, *headers.SURVEY) > max(2, _has(table, "status", "progress", "finished"))
+
+
 def _qualtrics(table: Table, stated: Description) -> Description:
     unless = _marked(table, "status", _is_no_response) or _marked(
         table, "response_type", _is_no_response
@@ -285,7 +289,7 @@ def _choose(table: Table, options: list[_Option], kind: str | None) -> _Option:
 
 
 TOOLS = (
-    Tool("Qualtrics", lambda t: _has(t, *headers.SURVEY) > 2, _qualtrics, is_survey=True),
+    Tool("Qualtrics", _is_qualtrics, _qualtrics, is_survey=True),
     Tool(
         "Gorilla",
         _is_gorilla,

@@ -1,19 +1,23 @@
 """Choose the columns of a wide table that hold ratings, by their headers and kinds of cell."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from difflib import SequenceMatcher
 from functools import partial
 from itertools import chain
 
+import numpy as np
+
 from intricacy.errors import InputError
+from intricacy.scoring.groups import Floats
 from intricacy.tables import headers, roles
 from intricacy.tables.derived import FILE, ROW
 from intricacy.tables.description import Description, UnsettledError, Way, no_effect
 from intricacy.tables.families import LOOP, Family, families, file_of, matches
 from intricacy.tables.names import file_in
 from intricacy.tables.numbers import is_gap
-from intricacy.tables.table import Table, listing, squashed, words
+from intricacy.tables.table import Column, Table, listing, squashed, words
 from intricacy.tables.values import is_answer
 
 _NOT_RATINGS = {
@@ -31,6 +35,8 @@ _NOT_RATINGS = {
 }
 # What Qualtrics adds to a question's ID for its timer, and Gorilla for the answer's place.
 _BESIDE = ("firstclick", "lastclick", "pagesubmit", "clickcount", "quantised")
+_ID = re.compile(r"\S+@\S+\.\w+|A(?=.*\d[A-Z])[A-Z\d]{7,}")  # an email address, or an MTurk worker
+_OF_FIGURES = {"low", "high", "lower", "upper", "lo", "hi", "n", "of", "ratings", "raters", "votes"}
 _ALSO_NAMES = ("max", "min", "se", "sem", "sd", "ms", "rt", "ci")
 # Our other tables are grids of numbers too. Each has one of these columns.
 OTHER_TABLES = {"outliers": "scores", "edge_density": "measures", "agreement": "participants"}
@@ -62,7 +68,10 @@ def choose_columns(table: Table, described: Description, is_survey: bool) -> lis
             "rating, or else a column per participant or per image.",
             Way("columns", "name the columns that hold ratings"),
         )
-    return _one_question(table, chosen, is_survey)
+    asked = _one_question(table, chosen, is_survey)
+    if not is_survey and not file_of(table, asked[0]):  # else the images stand out from the rest
+        _refuse_namesakes(table, sorted(set(answered) - set(chosen)), asked)
+    return asked
 
 
 def _stated(
@@ -109,18 +118,50 @@ def _not_ruled_out(table: Table, columns: list[int]) -> list[int]:
     is_bare = not any(table.header[column] for column in columns)
     kept = [c for c in columns if is_bare or (table.header[c] and not marks[c] - usual)]
     figures = [column for column in columns if marks[column] & (roles.STATISTICS | roles.TIMES)]
-    if len(figures) == 1 and table.header[figures[0]].lower() in _ALSO_NAMES:
-        # With no mean beside it, and whole numbers on the others' scale, Max or SE is a person.
-        own, others = (_whole_numbers(table, some) for some in (figures, kept))
-        is_whole = all(c.isdecimal() or is_gap(c) for c in table.columns[figures[0]].distinct)
-        if is_whole and own and others and max(own) <= max(others) * 1.5:
-            return sorted(kept + figures)
-    return kept
+    if not kept or not figures or any(table.header[c].lower() not in _ALSO_NAMES for c in figures):
+        return kept
+    # With no mean beside it, and whole numbers on the others' scale, Max or SE is a person.
+    others = np.array([_whole_numbers(table.columns[column]) for column in kept])
+    ends = np.fmin.reduce(others), np.fmax.reduce(others)
+    people = [
+        column
+        for column in figures
+        if _is_within(table.columns[column], 0, np.fmax.reduce(ends[1]) * 1.5)
+        if not any(np.array_equal(_whole_numbers(table.columns[column]), end) for end in ends)
+    ]
+    return sorted(kept + people)
 
 
-def _whole_numbers(table: Table, columns: list[int]) -> list[float]:
-    cells = set().union(*(table.columns[column].distinct for column in columns))
-    return [float(cell) for cell in cells if cell.isdecimal()]
+def _whole_numbers(column: Column) -> Floats:
+    return np.array([float(c) if c.isdecimal() else np.nan for c in column.distinct])[column.codes]
+
+
+def _is_within(column: Column, low: float, high: float) -> bool:
+    return all(is_gap(c) or (c.isdecimal() and low <= float(c) <= high) for c in column.distinct)
+
+
+def _refuse_namesakes(table: Table, left: list[int], chosen: list[int]) -> None:
+    """A header such as date_palm is not enough to leave out a column that looks like the others."""
+    said = {column: set(words(table.header[column])) for column in left}
+    if any(roles.MEANS & found for found in said.values()):
+        return
+    figures = roles.STATISTICS | roles.TIMES
+    count = Counter(chain.from_iterable(said.values()))
+    rare = {word for word in figures if count[word] < 3}  # others have a column for each image
+    for column, found in said.items():
+        is_mixed = found & rare and found - figures - roles.TRAITS - roles.QUESTIONS - _OF_FIGURES
+        if not is_mixed or len(table.columns[column].distinct) < 3:
+            continue
+        cells = set().union(*(table.columns[c].distinct for c in chosen))
+        points = list(map(float, filter(str.isdecimal, cells)))
+        if points and _is_within(table.columns[column], min(points), max(points)):
+            name = table.called[column]
+            raise UnsettledError(
+                f"{table.name}: the column '{name}' is named like a time or a statistic, but its "
+                "values are like the ratings.",
+                Way("ignore", "leave it out", [name]),
+                Way("columns", "read it too, beside '*'", [name]),
+            )
 
 
 def _marks(header: str, title: str) -> set[str]:
@@ -130,6 +171,8 @@ def _marks(header: str, title: str) -> set[str]:
     if file := file_in(header) or file_in(title):  # the file's own name may hold any word
         rest = words(header.partition(file)[2])
         return (roles.TIMES | roles.STATISTICS).intersection(rest if len(rest) < 3 else ())
+    if _ID.fullmatch(header):
+        return set()
     said = words(header)
     if len(said) > 4 or "?" in header:  # a question, whose words say little
         return {"age", "gender", "old", "consent"}.intersection(said[-4:])

@@ -151,3 +151,43 @@ def test_the_stray_cell_of_an_xls_sheet_is_named():
     sheet.write(9999, 255, "x")
     book.save(file := io.BytesIO())
     assert "IV10000" in ways(file)[0]
+
+
+@pytest.mark.parametrize(
+    "people",
+    [
+        ["Max", "Anna", "Min", "Li"],
+        ["AB", "SD", "MS", "TL"],
+        ["A1SE3XQ7", "A2MS9QB4", "A3ID7KZ1", "AB5RT2W8"],
+        ["a.min@example.org", "b@example.org", "c@uni.se", "d@example.org"],
+    ],
+)
+def test_no_rater_is_lost_to_a_name_that_sounds_like_a_statistic(people):
+    assert entries(read(saved(["image", *people], *BY_IMAGE)).ratings) == expected(people)
+
+
+def test_the_lowest_and_highest_rating_are_no_raters():
+    rows = [[*row, min(row[1:]), max(row[1:])] for row in BY_IMAGE]
+    assert entries(read(saved(["image", *GIVEN, "Min", "Max"], *rows)).ratings) == expected()
+
+
+def wide(images):
+    return saved(["participant", *images], *([person, *row] for person, row in GIVEN.items()))
+
+
+def test_an_image_whose_name_has_such_a_word_is_asked_about():
+    images = ["date_palm", *STEMS[1:]]
+    assert ways(wide(images))[1] == {"ignore": ["date_palm"], "columns": ["date_palm"]}
+    assert entries(read(wide(images), columns=["*", "date_palm"]).ratings) == expected(
+        images=images
+    )
+
+
+def test_images_called_simple_and_complex_keep_their_names():
+    images = [f"{stem}_{kind}" for stem in STEMS[:3] for kind in ("simple", "complex")]
+    assert entries(read(wide(images)).ratings) == expected(images=images)
+
+
+def test_a_status_of_ones_own_is_not_that_of_qualtrics():
+    header = ["participant", "image", "rating", "status", "progress", "finished"]
+    assert entries(read(saved(header, *([*row, 1, 100, 1] for row in LONG))).ratings) == expected()
