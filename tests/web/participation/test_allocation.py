@@ -36,6 +36,11 @@ def start(study):
     return start_visit(study, new_token(), Agreement(consent_digest(study)), new_token())
 
 
+def finish(visit):
+    visit.trials.update(rating=F("position"))
+    ending.finish(visit)
+
+
 def images_of(visit):
     return list(visit.trials.order_by("position").values_list("stimulus__name", flat=True))
 
@@ -72,12 +77,12 @@ def test_counts_end_level_with_50_at_once_and_a_fifth_leaving():
             if random.random() < 0.2:
                 left += 1
             else:
-                ending.finish(visit)
+                finish(visit)
         under_way = under_way[10:]
         for visit in under_way:
             visit.save(update_fields=["last_seen_at"])
     for visit in under_way:
-        ending.finish(visit)
+        finish(visit)
 
     final = counts(study, status="finished")
     assert left >= 15
@@ -129,7 +134,7 @@ def test_images_that_will_get_no_usable_rating_go_to_the_next_person(free):
     study = large_study(20, images_per_participant=10, target_ratings=1)
     first = start(study)
     theirs = set(images_of(first))
-    ending.finish(start(study))
+    finish(start(study))
     with pytest.raises(RefusalError, match="Every place is taken"):
         start(study)
 
