@@ -27,8 +27,12 @@ class SharedForm(forms.BaseForm):
         opened = self._opened()
         return [name for name in opened if self._differs(name, opened[name])]
 
+    def relied_on(self) -> list[str]:
+        """Fields that this person's changes were made for, and mean nothing without."""
+        return []
+
     def clean(self) -> dict[str, Any] | None:
-        opened, mine = self._opened(), self.changed_data
+        opened, mine = self._opened(), [*self.changed_data, *self.relied_on()]
         self.cleaned_data.pop(OPENED, None)
         for name, stored in self._stored().items():
             if stored == opened[name] or not self._differs(name, stored):

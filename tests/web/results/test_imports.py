@@ -290,3 +290,8 @@ def test_a_files_groups_go_to_the_images_that_have_none(send, study):
     send("scores", "image,score,group\n000,1,a\n001,5,a\n002,3,\n")
     groups = study.stimuli.filter(is_practice=False).order_by("name").values_list("group")
     assert list(groups) == [("mine",), ("a",), ("",)]
+
+
+def test_an_imported_rater_who_cannot_be_scored_counts_towards_no_target(send, study):
+    send("ratings", ON_SLIDER + "C,5,5,5\nD,1,2,\n", **SLIDER)
+    assert sorted(study.visits.scorable().values_list("outside_id", flat=True)) == ["A", "B"]

@@ -45,6 +45,21 @@ def test_a_second_editor_is_asked_before_replacing_the_firsts_words(signed_in, s
     assert Study.objects.get().consent_text == "Theirs."
 
 
+@pytest.mark.parametrize(
+    ("service", "field"), [("none", "completion_code"), ("prolific", "prolific_completion_code")]
+)
+def test_a_code_is_not_dropped_because_someone_else_changed_the_service(
+    signed_in, study, service, field
+):
+    Study.objects.update(recruiter=service)
+    mine, theirs = open_form(signed_in, study), open_form(signed_in, study)
+    theirs(recruiter="sona")
+    refused = mine(**{field: "MINE"})
+    assert "Someone else changed this to “SONA”" in refused.text
+    mine(**{field: "MINE"}, opened_with=refused.context["form"]["opened_with"].value())
+    assert Study.objects.filter(recruiter=service, completion_code="MINE").exists()
+
+
 def test_a_services_own_settings_are_shown_and_kept(signed_in, study):
     own = {"id_parameter": "pid", "exit_completed": "https://survey.example/?p={id}"}
     Study.objects.update(recruiter="prolific", completion_code="OLD", **own)

@@ -4,7 +4,7 @@ Meanwhile their visits are of the kind that counts nowhere. So they enter and le
 all at once, even if the server stops halfway.
 """
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Container, Iterator, Mapping
 from contextlib import contextmanager
 from itertools import islice
 from typing import Any
@@ -13,6 +13,7 @@ import numpy as np
 from django.db import transaction
 
 from intricacy.scoring import Ratings
+from intricacy.scoring.standardise import standardise
 from intricacy_web.participation.models import Answer, Trial, Visit
 from intricacy_web.results.forgetting import forget_results
 from intricacy_web.results.models import Import
@@ -39,9 +40,10 @@ def write_ratings(
     try:
         visits: dict[str, int] = {}
         people = iter(labels.items())
+        unscorable = standardise(ratings).left_out
         while some := dict(islice(people, VISITS_AT_ONCE)):
             with _still_wanted(source):
-                visits |= _create_visits(source, some, texts)
+                visits |= _create_visits(source, some, texts, unscorable)
             if len(some) == VISITS_AT_ONCE:
                 bulk.give_way()
         columns = _trial_columns(ratings, visits, stimuli)
@@ -91,11 +93,17 @@ def _set_state(source: Import, state: Import.State, kind: Visit.Kind) -> None:
 
 
 def _create_visits(
-    source: Import, labels: Mapping[str, str], texts: Mapping[str, str]
+    source: Import, labels: Mapping[str, str], texts: Mapping[str, str], unscorable: Container[str]
 ) -> dict[str, int]:
     ended = {"kind": UNCOUNTED, "status": Visit.Status.FINISHED, "step": Visit.Step.END}
     visits = Visit.objects.bulk_create(
-        Visit(study=source.study, label=label, outside_id=name, **ended)
+        Visit(
+            study=source.study,
+            label=label,
+            outside_id=name,
+            is_scorable=name not in unscorable,
+            **ended,
+        )
         for name, label in labels.items()
     )
     source.visits.add(*visits)

@@ -65,6 +65,10 @@ class SettingsForm(SharedForm, forms.ModelForm[Study]):
         for service, names in self.names.items():
             yield service, [self[name] for name in names.values()]
 
+    def relied_on(self) -> list[str]:
+        seen = self.names.get(self["recruiter"].data, self.names[ANY_SERVICE])
+        return ["recruiter"] if set(seen.values()) & set(self.changed_data) else []
+
     def changes(self) -> dict[str, Any]:
         changed = self.changed_data
         shown = {name: name for names in SECTIONS.values() for name in names if name in changed}
