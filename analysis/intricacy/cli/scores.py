@@ -1,5 +1,6 @@
 """`intricacy scores`: from raw ratings to one score per image."""
 
+from collections.abc import Iterable
 from dataclasses import asdict
 from enum import StrEnum
 from importlib import import_module
@@ -102,7 +103,7 @@ def scores(
     people = [_participant(person, result, model) for person in quality] if is_listed else []
 
     if output or not json:
-        tables.write_table(output, scoring.COLUMNS, result.rows())
+        tables.write_table(output, *_table(result, reading.groups))
     if participants_output:
         rows = [list(person.values()) for person in people]
         tables.write_table(participants_output, list(people[0]), rows)
@@ -114,7 +115,7 @@ def scores(
             "description": reading.description.to_json(),
             "reliability": agreement and asdict(agreement),
             "participants": people,
-            "scores": tables.records(scoring.COLUMNS, result.rows()),
+            "scores": tables.records(*_table(result, reading.groups)),
         }
         print(dumps(document, indent=2))
 
@@ -139,6 +140,18 @@ def scores(
         say("Least consistent: " + ", ".join(f"{n} ({sd:.2f})" for n, sd in noisiest[:8]) + ".")
     if flagged:
         say("Flags exclude nobody. --participants-output FILE writes the figures behind them.")
+
+
+def _table(
+    result: "Scores", groups: dict[str, str]
+) -> tuple[tuple[str, ...], Iterable[tuple[str | float | None, ...]]]:
+    """With the images' groups, if there are any: without them, a fit to it would flatter."""
+    from intricacy.scoring import COLUMNS
+
+    if not groups:
+        return COLUMNS, result.rows()
+    named = zip(result.rows(), result.images, strict=True)
+    return (*COLUMNS, "group"), ((*row, groups.get(image)) for row, image in named)
 
 
 def _participant(

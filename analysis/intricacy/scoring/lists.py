@@ -11,7 +11,7 @@ from dataclasses import replace
 import numpy as np
 
 from intricacy.scoring.design import linked_sets, matrix
-from intricacy.scoring.groups import Floats
+from intricacy.scoring.groups import Floats, Groups
 from intricacy.scoring.nudging import NUDGE, Feedback, Moves, nudges
 from intricacy.scoring.standardise import Standardised
 
@@ -19,6 +19,8 @@ MOST_ITERATIONS = 1000
 TOLERANCE = 1e-3  # of a score's standard error
 REFIT_TOLERANCE = 3e-3
 NOISE_SHARES = 1e-6, 0.95  # the least and the most of a rating's variance
+SLACK = 0.05  # the share of the pull that stays, where the ratings' own levels speak against it
+CONVINCING = 2.0  # the least log likelihood ratio for that; both were chosen by simulation
 
 
 class Lists:
@@ -52,7 +54,13 @@ class Lists:
         shortfall = 1 / self.length - 1 / self.size[self.person_set]
         self.chance = (1 - self.noise) * np.asarray(self.over_people @ shortfall) + 1e-12
 
-        self.scores = self._solve(plain, everyone, 0, TOLERANCE)
+        # Along a chain of lists, the pull can flatten the very differences that would fade it.
+        self.grip = 1.0
+        pulled = self._solve(plain, everyone, 0, TOLERANCE)
+        self.grip = SLACK
+        self.scores = self._solve(pulled, everyone, 0, TOLERANCE)
+        if not self._explains_levels(self.scores, better_than=pulled):
+            self.grip, self.scores = 1.0, pulled
         self.mean, self.sd, self.pull = self._describe(self.scores)
 
     def adjusted(self) -> Standardised:
@@ -78,6 +86,21 @@ class Lists:
             )
 
         return Feedback.of(scores[:, 0], self.n[:, 0], self.pull[:, 0], refit)
+
+    def _explains_levels(self, scores: Floats, better_than: Floats) -> bool:
+        """Whether the people to whom `scores` give the more complex lists also rated higher.
+
+        It is an independent witness, since z-scores hold nothing of a person's mean rating.
+        """
+        ratings = self.usable.ratings
+        people = Groups(ratings.participant, len(self.length))
+        level = people.sum(ratings.value) / people.count
+        spread = people.sd(ratings.value - level[ratings.participant]).mean()
+        left, otherwise = (
+            float(np.var(level - mean[:, 0] * spread / sd.mean()))
+            for mean, sd, _ in map(self._describe, (scores, better_than))
+        )
+        return otherwise > left * math.exp(2 * CONVINCING / len(level))
 
     def _totals(self, mean: Floats, sd: Floats) -> Floats:
         """Each image's sum of z-scores, after giving the lists these means and SDs."""
@@ -116,4 +139,4 @@ class Lists:
         # The pull keeps a few ratings' noise from passing for a difference between lists. It
         # fades as the lists prove to differ by more than chance.
         unequal = np.maximum(self.over_people @ mean**2 / self.chance, 1)
-        return mean, sd, (self.noise / (1 - self.noise) / unequal)[self.image_set]
+        return mean, sd, (self.grip * self.noise / (1 - self.noise) / unequal)[self.image_set]

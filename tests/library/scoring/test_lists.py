@@ -105,6 +105,31 @@ def test_a_chain_of_lists_recovers_a_trend():
     assert np.corrcoef(found, truth)[0, 1] > 0.98
 
 
+def noisy_chain(random, trend):
+    """Ten lists of 20 images, each with five raters, and four images in common with the next."""
+    person = np.repeat(np.arange(50), 20)
+    image = person // 5 * 16 + np.tile(np.arange(20), 50)
+    truth = np.linspace(0, trend, 164) + random.normal(0, 8, 164)
+    value = truth[image] + random.normal(0, 8, 50)[person] + random.normal(0, 12, len(image))
+    names = [f"{number:03}" for number in range(len(truth))]
+    return Ratings(names[:50], names, person, image, value), pd.Series(truth, names)
+
+
+def test_a_trend_along_weakly_linked_lists_is_recovered_with_an_honest_reliability():
+    random = np.random.default_rng(8)
+    studies = [noisy_chain(random, trend=50) for _ in range(8)]
+    true = np.mean([true_reliability(*study) for study in studies])
+    assert true > 0.9**2
+    reported = np.mean([reliability(ratings).split_half for ratings, _ in studies])
+    assert reported == pytest.approx(true, abs=0.06)
+
+
+def test_weak_links_between_equal_lists_invent_no_trend():
+    random = np.random.default_rng(9)
+    studies = [noisy_chain(random, trend=0) for _ in range(8)]
+    assert min(true_reliability(*s) - true_reliability(*s, "zscore") for s in studies) > -0.03
+
+
 def test_agreement_is_with_the_others_on_the_scale_of_the_scores(case):
     ratings, truth = case
     # This rater of every image is perfect, which plain z-scores of the others cannot show.

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 from intricacy.cli import main
+from intricacy.tables import read_score_table
 
 TABLE = "clip;ann;bo;flat\na;1;2;5\nb;2;1;5\nc;3;4;5\nd;4;3;5\ne;5;6;5\nf;6;5;5\nlone;;;5\n"
 
@@ -87,3 +88,16 @@ def test_a_run_that_fails_leaves_the_earlier_table(run, tmp_path, monkeypatch):
     with pytest.raises(MemoryError):
         run("r.csv --image-column clip -o s.csv")
     assert (tmp_path / "s.csv").read_text() == "earlier"
+
+
+def test_the_images_groups_go_with_their_scores_to_the_fit(run, tmp_path):
+    groups = {"c": "cat", "a": "cat", "d": "", "b": "dog"}
+    rows = [
+        f"{person},{image},{(at * step) % 7},{group}"
+        for step, person in enumerate(["ann", "bo", "cy"], 1)
+        for at, (image, group) in enumerate(groups.items())
+    ]
+    (tmp_path / "g.csv").write_text("\n".join(["participant,image,rating,group", *rows]))
+    _, out, _ = run("g.csv -o s.csv --json")
+    assert read_score_table(tmp_path / "s.csv").groups == {"a": "cat", "b": "dog", "c": "cat"}
+    assert [row["group"] for row in json.loads(out)["scores"]] == ["cat", "dog", "cat", None]
