@@ -24,7 +24,7 @@ QUERY = """
 SELECT v.label, t.position, t.kind, s.name, t.rating,
     v.status = 'finished' AND NOT v.is_excluded AND t.kind IN ('main', 'repeat') AS included,
     t.expected, t.response_ms, t.rated_at, t.shown_width, t.shown_height, t.pixel_ratio,
-    t.lost_focus, 1 AS simulated
+    t.lost_focus, s."group", 1 AS simulated
 FROM participation_trial t
 JOIN participation_visit v ON v.id = t.visit_id
 LEFT JOIN studies_stimulus s ON s.id = t.stimulus_id

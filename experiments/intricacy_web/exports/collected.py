@@ -28,6 +28,7 @@ from intricacy_web.studies.models import Study
 
 PARTICIPANT = "The participant's label in this study. It is not an outside ID."
 OUTSIDE_ID = "The ID that came with the visit, such as a Prolific or SONA ID."
+GROUP = "Images of one group stay together when the model is tested."
 INCLUDED = (
     "TRUE if the row enters the analysis: the participant finished, is not excluded, is no "
     "preview and can be scored (see left_out), and a rating is from a main or repeat trial."
@@ -116,6 +117,7 @@ RATINGS = ExportTable(
         Column("shown_height", "number", "The image's height on the screen, in CSS pixels."),
         Column("pixel_ratio", "number", "Device pixels per CSS pixel."),
         Column("lost_focus", "boolean", "TRUE if the window lost the focus during the trial."),
+        Column("group", "text", GROUP, "stimulus__group"),
     ],
     _ratings,
 )

@@ -6,6 +6,7 @@ from typing import Any
 from django.db.models import F, QuerySet
 
 from intricacy.measures import MEASURES
+from intricacy_web.exports.collected import GROUP
 from intricacy_web.exports.columns import Column, ExportTable, Options
 from intricacy_web.results import read
 from intricacy_web.studies.models import Study
@@ -74,7 +75,7 @@ IMAGES = ExportTable(
         Column("mean", "number", "The plain mean of the included first ratings, outliers too."),
         Column("sd", "number", "The sample standard deviation of those ratings."),
         Column("count", "integer", "The number of those ratings: n plus outliers."),
-        Column("group", "text", "Images of one group stay together when the model is tested."),
+        Column("group", "text", GROUP),
         Column("rank", "integer", "1 for the highest score."),
         Column(
             "prediction", "number", "The score as predicted by the model, which was fitted to it."

@@ -78,7 +78,7 @@ def test_the_command_line_reproduces_the_dashboard_exactly(researcher, reproduce
     folder = reproduce(study)
 
     columns = ["n", "outliers", "score", "mean_rating", "ci_low", "ci_high", "mean", "sd", "count"]
-    found = pd.read_csv("scores.csv")
+    found = pd.read_csv("scores.csv", usecols=["image", *columns])
     stored = study.scores.values_list("stimulus__name", *columns)
     assert {(name.lstrip("'"), *row) for name, *row in found.itertuples(index=False)} == set(stored)
 

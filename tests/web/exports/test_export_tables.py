@@ -8,7 +8,7 @@ import pytest
 from intricacy.criteria.files import read_codings, read_criteria
 from intricacy.images import load_image
 from intricacy.models import perceptual_fingerprint
-from intricacy.tables import read_answers, read_ratings, read_table
+from intricacy.tables import read_answers, read_ratings, read_table, understand
 from intricacy_web.exports.codebook import TABLES
 from intricacy_web.exports.downloads import FILES
 from intricacy_web.participation.models import Answer, Exclusion, Incident, Trial, Visit
@@ -34,8 +34,17 @@ def test_a_rating_is_exported_with_all_that_was_recorded(study, frame, extension
         "participant": "P1", "trial": 1, "trial_type": "main", "image": "000.png", "rating": 12.25,
         "included": True, "expected": "", "rt_ms": 2000, "rated_at": "2026-03-04T05:06:07Z",
         "shown_width": 96.5, "shown_height": 64, "pixel_ratio": 2, "lost_focus": False,
-        "simulated": False,
+        "group": "", "simulated": False,
     }  # fmt: skip
+
+
+def test_the_ratings_carry_their_images_groups_to_the_command_line(study, fetch, tmp_path):
+    study.stimuli.filter(name__in=["000.png", "002.png"]).update(group="cat")
+    for ratings in ([10, 20, 30], [15, 40, 35]):
+        visit = make_visit(study, ratings)
+        Trial.objects.create(visit=visit, position=4, kind="attention", rating=100)
+    (tmp_path / "ratings.csv").write_bytes(fetch("ratings.csv"))
+    assert understand(tmp_path / "ratings.csv").groups == {"000.png": "cat", "002.png": "cat"}
 
 
 def test_every_rating_is_listed_but_only_usable_ones_are_included(study, frame, fetch):
