@@ -15,7 +15,8 @@ def finish(visit: Visit) -> None:
     is_attentive = visit.trials.failed_checks().count() <= study.failures_allowed
     rated = visit.trials.filter(kind=Trial.Kind.MAIN).exclude(rating=None)
     ratings = list(rated.values_list("rating", flat=True))
-    visit.is_scorable = len(ratings) >= MIN_IMAGES and min(ratings) < max(ratings)
+    # Too few ratings mean a lost image. A replacement would fare no better, and be paid too.
+    visit.is_scorable = len(ratings) < MIN_IMAGES or min(ratings) < max(ratings)
     _end(visit, Visit.Status.FINISHED if is_attentive else Visit.Status.FAILED_ATTENTION)
     if visit.kind == Visit.Kind.PREVIEW:
         return

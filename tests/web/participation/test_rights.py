@@ -16,6 +16,7 @@ from tests.web.participation.person import Person
 # All that may be left of someone who withdrew or was screened out.
 KEPT = {"id", "study", "label", "kind", "status", "step", "consent", "secret_hash"}
 KEPT |= {"outside_id_hash", "consented_at", "last_seen_at", "ended_at", "recruiter"}
+KEPT |= {"is_scorable"}  # back at its default, so it says nothing of the ratings
 ABOUT = {"outside_id": "outside-4711", "age": 44, "gender": "man"}
 
 

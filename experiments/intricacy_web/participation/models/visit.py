@@ -77,7 +77,7 @@ class Visit(models.Model):
     status = models.CharField(max_length=16, choices=Status, default=Status.UNDER_WAY)
     step = models.CharField(max_length=12, choices=Step, default=Step.SCREENING)
     is_excluded = models.BooleanField(default=False)
-    # False once it has ended with ratings that give no z-scores: too few, or all the same.
+    # False if its ratings give no z-scores, as when all are the same, so that another is needed.
     is_scorable = models.BooleanField(default=True, db_default=True)
 
     # The service that sent this participant or test run. The study's may change.
