@@ -103,7 +103,7 @@ def _documents(
     if criteria := as_rules(Criterion.objects.filter(codebook__study=study)):
         yield "materials/criteria.csv", csv_chunks(CRITERIA_COLUMNS, map(criterion_row, criteria))
     if scoring.images:
-        yield "results/summary.json", [as_json(metadata.summary(scoring))]
+        yield "results/summary.json", [metadata.summary(scoring)]
     if fit:
         yield "results/model.json", [as_json(fit.model.to_dict())]
         yield "results/held-out.csv", csv_chunks(HELD_OUT, _held_out(fit))

@@ -48,7 +48,7 @@ def _keep(job: Job) -> None:
 
 def _summaries(scoring: Scoring, scored_at: datetime) -> Iterator[KeptFile]:
     """Weights and summary statistics, from which nobody's ratings can be worked out."""
-    yield _file(scoring, "summary.json", scored_at, metadata.as_json(metadata.summary(scoring)))
+    yield _file(scoring, "summary.json", scored_at, metadata.summary(scoring))
     if fit := scoring.fit:
         # As it was stored: this release's reader might add to it.
         model = json.loads(bytes(fit.artifacts.get(name=read.WHOLE_FIT).content))["model"]

@@ -61,18 +61,19 @@ def settings(study: Study, images: dict[str, Stimulus]) -> dict[str, Any]:
     }
 
 
-def summary(scoring: Scoring) -> dict[str, Any]:
+def summary(scoring: Scoring) -> bytes:
     """The dashboard's figures, under the names that the API's `progress` gives them."""
-    return {
+    figures = {
         "study": str(scoring.study),
         "settings": scoring.settings,
         "scoring": ScoringSerializer(scoring).data,
         "fit": scoring.fit and FitSerializer(scoring.fit).data,
     }
+    return as_json(figures, sort_keys=True)  # PostgreSQL does not keep their order
 
 
-def as_json(document: object) -> bytes:
-    return json.dumps(document, ensure_ascii=False, indent=2).encode() + b"\n"
+def as_json(document: object, sort_keys: bool = False) -> bytes:
+    return json.dumps(document, ensure_ascii=False, indent=2, sort_keys=sort_keys).encode() + b"\n"
 
 
 def readme(study: Study, has_folds: bool) -> str:

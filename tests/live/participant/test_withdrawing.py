@@ -85,8 +85,11 @@ def test_a_withdrawal_confirmed_offline_outlasts_its_tab(sit_down, is_shared):
     person = sit_down()
     person.shares_the_device = is_shared
     withdraw_offline(person)
+    # Closing ends the page's simulated outage a moment before it ends its scripts.
+    person.page.goto("about:blank")
     person.page.close()
     person.page.context.set_offline(False)
+    assert Visit.objects.get().status != "withdrawn"
 
     back = person.in_new_tab()
 

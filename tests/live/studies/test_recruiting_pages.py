@@ -134,6 +134,7 @@ def test_a_closed_study_says_why_and_lists_whom_to_approve(researcher, visit, pa
 def test_a_removed_members_open_preview_ends(researcher, page, live_server):
     study = draft(researcher, images=12, screening="off")
     previewer = Driver(page, live_server.url, study).reach_trials("preview/")
+    previewer.await_images(5)  # this one and those ahead, so that none is refused before the rating
     study.memberships.all().delete()
     previewer.rate(50)
     expect(page.get_by_role("heading", name="Not found")).to_be_visible()
