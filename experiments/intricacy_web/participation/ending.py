@@ -16,7 +16,7 @@ def finish(visit: Visit) -> None:
     rated = visit.trials.filter(kind=Trial.Kind.MAIN).exclude(rating=None)
     ratings = list(rated.values_list("rating", flat=True))
     # Too few ratings mean a lost image. A replacement would fare no better, and be paid too.
-    visit.is_scorable = len(ratings) < MIN_IMAGES or min(ratings) < max(ratings)
+    visit.is_scorable = len(ratings) < MIN_IMAGES or len(set(ratings)) > 1
     _end(visit, Visit.Status.FINISHED if is_attentive else Visit.Status.FAILED_ATTENTION)
     if visit.kind == Visit.Kind.PREVIEW:
         return
