@@ -1,5 +1,6 @@
 """The web server: Granian, running Django in a process for each core."""
 
+import gc
 import ipaddress
 import multiprocessing
 import os
@@ -119,4 +120,7 @@ def _load_application() -> Callable[..., Any]:
         participant_key()
     # A rating needs the interpreter a dozen times, and waits this long for each busy thread.
     sys.setswitchinterval(0.001)
+    # What is loaded by now stays, and the requests that wait their turn are no garbage either.
+    gc.freeze()
+    gc.set_threshold(10_000)
     return Gateway(Handler())

@@ -58,6 +58,9 @@ class ParticipantView(APIView):
             raise RefusalError(Reason.TOO_LARGE)
         super().initial(request, *arguments, **options)
 
+    def perform_authentication(self, request: Request) -> None:
+        """There is no user to find."""
+
     def handle_exception(self, error: Exception) -> Response:
         """Every refusal has a `reason`, by which the page tells it from a proxy's."""
         if isinstance(error, InputError):  # a stored picture is lost, which may be put right

@@ -1,5 +1,5 @@
 from django.db import transaction
-from django.http import HttpResponse
+from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
 from rest_framework.exceptions import NotFound
 from rest_framework.request import Request
@@ -82,9 +82,10 @@ class Image(ParticipantView):
 
 
 class Rating(ParticipantView):
-    def post(self, request: Request, code: str, position: int) -> Response:
+    def post(self, request: Request, code: str, position: int) -> HttpResponse:
         given = validated(bodies.Rating, request.data)
-        return Response({"may_go_on": trials.save_rating(self.secret, position, given)})
+        # Rendering a `Response` would add a twentieth to the request's time.
+        return JsonResponse({"may_go_on": trials.save_rating(self.secret, position, given)})
 
 
 class LoadFailure(ParticipantView):
