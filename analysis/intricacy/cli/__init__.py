@@ -5,7 +5,7 @@ start quickly.
 """
 
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from io import TextIOWrapper
 from typing import cast
 
@@ -24,23 +24,26 @@ Command = Callable[..., None]
 COMMANDS: tuple[Command, ...] = (measure, scores, fit, predict, evaluate, report)
 
 
-def build_app(commands: Iterable[Command] = COMMANDS) -> typer.Typer:
+def build_app(commands: Sequence[Command] = COMMANDS) -> typer.Typer:
     app = typer.Typer(
         help="Measure how complex images look to people, and predict it.",
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
     )
+    app.callback()(lambda: None)  # so that a single command is still called by its name
     for command in commands:
         app.command()(command)
     return app
 
 
-def main(commands: Iterable[Command] = COMMANDS) -> None:
+def main(commands: Sequence[Command] = COMMANDS) -> None:
     """Run the command line. What the user can fix is reported without a traceback."""
     # Windows writes redirected output in a code page, which lacks most names' letters.
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
+    # Typer builds a validator for each option of each command, which takes a while.
+    named = [command for command in commands if [command.__name__] == sys.argv[1:2]]
     try:
-        build_app(commands)(prog_name="intricacy")
+        build_app(named or commands)(prog_name="intricacy")
     except (InputError, OSError) as error:
         sys.exit(f"Error: {worded(error)}")
