@@ -9,6 +9,7 @@ from django.utils import timezone
 
 from intricacy_web.participation.attention import draw_instruction
 from intricacy_web.participation.models import Incident, Trial, Visit
+from intricacy_web.participation.prepared import Prepared
 from intricacy_web.participation.presence import find_visit, is_expired, touch
 from intricacy_web.participation.refusals import Reason, RefusalError
 from intricacy_web.studies.images.reading import LostFileError, is_lost, read_file, stimulus_png
@@ -21,13 +22,13 @@ TOUCH_INTERVAL = timedelta(seconds=30)
 MAX_SHARE_LEFT_OUT = 0.1
 RECORDED = ("rating", "response_ms", "shown_width", "shown_height", "pixel_ratio", "lost_focus")
 # These two run for every trial, and building a query with the ORM takes longer than running it.
-WRITE_RATING = f"""
+WRITE_RATING = Prepared(f"""
     UPDATE participation_trial SET {", ".join(f"{name} = %s" for name in RECORDED)}, rated_at = %s
     WHERE rating IS NULL AND position = %s AND visit_id = (
         SELECT id FROM participation_visit
         WHERE secret_hash = %s AND step = '{Visit.Step.TRIALS}' AND last_seen_at >= %s
     )
-"""
+""")
 FIND_IMAGE = """
     SELECT stimulus.id, stimulus.image, trial.expected, visit.kind
     FROM participation_visit visit
@@ -59,9 +60,7 @@ def save_rating(secret: str, position: int, given: Mapping[str, Any]) -> bool:
 def _write(secret: str, position: int, given: Mapping[str, Any], seen_since: datetime) -> bool:
     adapt = connection.ops.adapt_datetimefield_value
     values = [*map(given.get, RECORDED), adapt(timezone.now())]
-    with connection.cursor() as cursor:
-        cursor.execute(WRITE_RATING, [*values, position, secret, adapt(seen_since)])
-        return bool(cursor.rowcount)
+    return bool(WRITE_RATING.rows_changed([*values, position, secret, adapt(seen_since)]))
 
 
 def trial_picture(secret: str, position: int) -> bytes:
