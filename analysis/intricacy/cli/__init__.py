@@ -31,7 +31,6 @@ def build_app(commands: Sequence[Command] = COMMANDS) -> typer.Typer:
         add_completion=False,
         pretty_exceptions_enable=False,
     )
-    app.callback()(lambda: None)  # so that a single command is still called by its name
     for command in commands:
         app.command()(command)
     return app
@@ -43,7 +42,9 @@ def main(commands: Sequence[Command] = COMMANDS) -> None:
     cast(TextIOWrapper, sys.stdout).reconfigure(encoding="utf-8", errors="backslashreplace")
     # Typer builds a validator for each option of each command, which takes a while.
     named = [command for command in commands if [command.__name__] == sys.argv[1:2]]
+    app = build_app(named or commands)
+    app.callback()(lambda: None)  # so that a single command is still called by its name
     try:
-        build_app(named or commands)(prog_name="intricacy")
+        app(prog_name="intricacy")
     except (InputError, OSError) as error:
         sys.exit(f"Error: {worded(error)}")
