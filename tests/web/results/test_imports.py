@@ -295,3 +295,17 @@ def test_a_files_groups_go_to_the_images_that_have_none(send, study):
 def test_an_imported_rater_who_cannot_be_scored_counts_towards_no_target(send, study):
     send("ratings", ON_SLIDER + "C,5,5,5\nD,1,2,\n", **SLIDER)
     assert sorted(study.visits.scorable().values_list("outside_id", flat=True)) == ["A", "B"]
+
+
+@pytest.mark.parametrize("name", ["api:imports", "api:import-preview"])
+def test_answers_are_read_before_the_write_lock_is_taken(signed_in, study, monkeypatch, name):
+    depths, outside = [], len(connection.atomic_blocks)
+
+    def read_answers(*_):
+        depths.append(len(connection.atomic_blocks))
+        return {}
+
+    monkeypatch.setattr("intricacy.tables.read_answers", read_answers)
+    fields = {"file": upload(RATINGS), "answers": upload("participant,answer\nZoë,edges\n")}
+    assert signed_in.post(reverse(name, args=[study.pk]), fields).status_code in (200, 201)
+    assert depths == [outside]

@@ -31,6 +31,8 @@ MAX_PARTICIPANTS = 30_000
 MAX_NAME_LENGTH = 200
 DAMAGED = "A name or an answer holds a NUL character, so the file is damaged."
 
+Write = Callable[[], None]  # stores the values, once their import is saved
+
 
 def check_size(files: Iterable["File[Any]"]) -> None:
     if sum(file.size for file in files) > MAX_BYTES:
@@ -62,8 +64,9 @@ def review(study: Study, upload: Upload, by: User) -> Review:
     """Make every check of `import_files`, and store nothing."""
     source, reading = Import(study=study, by=by), upload.read()
     try:
+        admit = _check_files(source, reading, upload)
         with transaction.atomic():
-            _admit(source, reading, upload)
+            admit()
             transaction.set_rollback(True)
     except InputError as problem:
         return Review(reading, source, problem)
@@ -72,8 +75,9 @@ def review(study: Study, upload: Upload, by: User) -> Review:
 
 def import_files(study: Study, upload: Upload, by: User) -> Import:
     source, reading = Import(study=study, by=by), upload.read()
+    admit = _check_files(source, reading, upload)
     with transaction.atomic():
-        write = _admit(source, reading, upload)
+        write = admit()
         source.warnings = [warning.replace("\0", "") for warning in source.warnings]
         source.save()  # which locks the images, and keeps other imports out
         if source.kind == Import.Kind.SCORES:
@@ -83,8 +87,11 @@ def import_files(study: Study, upload: Upload, by: User) -> Import:
     return source
 
 
-def _admit(source: Import, reading: tables.Reading, upload: Upload) -> Callable[[], None]:
-    """Fill in `source`, or refuse. Returns what writes the values, once `source` is saved."""
+def _check_files(source: Import, reading: tables.Reading, upload: Upload) -> Callable[[], Write]:
+    """Do what needs no lock: on SQLite, a transaction holds up every rating.
+
+    Returns the rest of the admission, which is to run in one.
+    """
     summary = reading.checked(source.warnings.append).summary
     assert summary
     names = summary.files
@@ -93,15 +100,16 @@ def _admit(source: Import, reading: tables.Reading, upload: Upload) -> Callable[
     if "\\u0000" in json.dumps([source.file_name, source.description, source.summary]):
         raise InputError(DAMAGED)
     if reading.ratings is not None:
-        return _admit_ratings(source, reading, reading.ratings, upload.answers)
+        texts = _read_answers(upload.answers, source.warnings.append) if upload.answers else {}
+        _check_ratings(reading.ratings, texts)
+        check_scale(reading.ratings.value, reading.description.scale)
+        return partial(_admit_ratings, source, reading, reading.ratings, texts)
     if upload.answers:
         raise InputError("Free-text answers go with ratings, and this file holds mean scores.")
-    return _admit_scores(source, reading, reading.scores or {})
+    return partial(_admit_scores, source, reading, reading.scores or {})
 
 
-def _admit_scores(
-    source: Import, reading: tables.Reading, scores: Mapping[str, float]
-) -> Callable[[], None]:
+def _admit_scores(source: Import, reading: tables.Reading, scores: Mapping[str, float]) -> Write:
     hold(source.study)
     check_pooling(source.study, None)
     ids = _match(source, scores, "score")
@@ -118,12 +126,9 @@ def _admit_scores(
 
 
 def _admit_ratings(
-    source: Import, reading: tables.Reading, ratings: Ratings, answers: "File[Any] | None"
-) -> Callable[[], None]:
+    source: Import, reading: tables.Reading, ratings: Ratings, texts: Mapping[str, str]
+) -> Write:
     warn, scale = source.warnings.append, reading.description.scale
-    texts = _read_answers(answers, warn) if answers else {}
-    _check_ratings(ratings, texts)
-    check_scale(ratings.value, scale)
     hold(source.study)
     check_pooling(source.study, scale)
     ids = _match(source, ratings.images, "rating")
