@@ -1,6 +1,6 @@
 // The chosen files stay here. They are sent anew after each correction, and for the import.
 
-import { around, findAll } from "../studies/dom.js";
+import { around, csrfCookie, findAll } from "../studies/dom.js";
 
 const form = /** @type {HTMLFormElement} */ (document.getElementById("import"));
 const SIGNED_OUT = "Your sign-in has ended. Sign in again in another tab, then read again.";

@@ -97,9 +97,10 @@ def _description(
 
 
 def _label(given: str) -> tuple[str, float]:
-    text, _, number = given.rpartition("=")
+    from intricacy.tables.description import label_of
+
     try:
-        return text.strip(), float(number)
+        return label_of(given)
     except ValueError:
         raise InputError(f"--label takes TEXT=NUMBER, not '{given}'.") from None
 

@@ -12,6 +12,7 @@ Layout = Literal["long", "images-in-rows", "participants-in-rows", "scores"]
 Repeats = Literal["retest", "separate"]
 Conditions = Mapping[str, Sequence[str]]  # a column's name: some of its values
 
+ROLES = ("participant", "image", "rating", "score", "trial", "time")  # parts that name a column
 LAYOUTS: dict[Layout, str] = {
     "long": "a row for each rating",
     "images-in-rows": "a row for each image and a column for each participant",
@@ -126,3 +127,9 @@ class UnsettledError(InputError):
 
 def no_effect(part: str, cause: str, *ways: Way) -> UnsettledError:
     return UnsettledError(cause, Way(part, "go on", is_mistaken=True), *ways)
+
+
+def label_of(typed: str) -> tuple[str, float]:
+    """An entry of `labels`, from TEXT=NUMBER. Raises `ValueError`."""
+    text, _, number = typed.rpartition("=")
+    return text.strip(), float(number)

@@ -11,7 +11,7 @@ from intricacy.errors import InputError
 from intricacy.scoring.groups import Codes, Floats, Mask
 from intricacy.scoring.ratings import Ratings
 from intricacy.tables import derived, doubts, headers, proposing, ratings, roles, rows, tools
-from intricacy.tables.description import Description, UnsettledError, Way
+from intricacy.tables.description import ROLES, Description, UnsettledError, Way
 from intricacy.tables.joining import Sources, read_files
 from intricacy.tables.readers import ScoreTable, distinct_rows, groups_of
 from intricacy.tables.summary import PREVIEW_ROWS, LeftOut, Preview, Summary
@@ -20,7 +20,6 @@ from intricacy.tables.values import Values
 
 Wanted = Literal["ratings", "scores", "either"]
 
-_ROLES = ("participant", "image", "rating", "score", "trial", "time")
 _EXCLUDED = "the participant is excluded"
 _EXPECTED = (*headers.PARTICIPANT, *headers.IMAGE, *headers.RATING)
 
@@ -95,7 +94,7 @@ def read_scores(source: Sources, warn: Warn = warnings.warn) -> dict[str, float]
 
 def _read(reading: Reading, sources: Sources, wanted: Wanted) -> None:
     stated, warn = reading.description, reading.notes.append
-    expected = [name for role in _ROLES if (name := getattr(stated, role))]
+    expected = [name for role in ROLES if (name := getattr(stated, role))]
     expected += (*headers.IMAGE, "score") if wanted == "scores" else (*_EXPECTED, *tools.MARKS)
     table = read_files(sources, expected, stated, warn)
     own = table.called
@@ -135,7 +134,7 @@ def _read(reading: Reading, sources: Sources, wanted: Wanted) -> None:
     if described.exclude and not described.participant:  # they had columns, and no rows
         left_out.append(LeftOut(_EXCLUDED, 0, described.exclude))
     reading.notes += later
-    roles_taken = {role: name for role in _ROLES if (name := getattr(described, role))}
+    roles_taken = {role: name for role in ROLES if (name := getattr(described, role))}
     if reading.groups:
         roles_taken["group"] = table.called[table.require("group")]
     taken = {*roles_taken.values(), *described.columns}

@@ -9,10 +9,10 @@ from django.http import QueryDict
 from intricacy.errors import InputError
 from intricacy.tables import LAYOUTS, Description, Reading, UnsettledError, Way
 from intricacy.tables.derived import FILE, ROW
+from intricacy.tables.description import ROLES, label_of
 from intricacy.tables.proposing import APPLYING
 from intricacy_web.results.importing.pooling import scale_of
 
-ROLES = ("participant", "image", "rating", "score", "trial", "time")
 LISTS = ("columns", "ignore")
 LINES = ("missing", "labels", "exclude")
 CONDITION = ("condition_column", "condition_test", "condition_value")
@@ -201,8 +201,7 @@ def _split(text: str) -> list[str]:
 
 
 def _label(line: str) -> tuple[str, float]:
-    text, _, number = line.rpartition("=")
     try:
-        return text.strip(), float(number)
+        return label_of(line)
     except ValueError:
         raise InputError(f"Under “Answers in words”, “{line}” lacks = and a number.") from None
